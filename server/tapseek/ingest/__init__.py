@@ -1,0 +1,1 @@
+"""Restartable stages from media to a collection."""

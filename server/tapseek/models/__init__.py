@@ -1,0 +1,1 @@
+"""One small owner for each heavy model library."""

@@ -1,0 +1,1 @@
+"""Timed tasks, the oracle, the log and its analysis."""

@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside data, which is not part of the project."""
+    folder = Path(os.environ.get("TAPSEEK_SHARED", Path(__file__).parents[2] / "shared"))
+    if not (folder / "formats").is_dir():
+        pytest.skip("needs the sample files; set TAPSEEK_SHARED")
+    return folder
