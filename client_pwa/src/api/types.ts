@@ -1,0 +1,146 @@
+// The server's shapes: see search/query.py and search/reply.py.
+
+export type Kind = "video" | "photo" | "audio";
+
+export interface Filters {
+  after?: string;
+  before?: string;
+  near?: { lat: number; lon: number; km: number };
+}
+
+export interface Query {
+  text?: string;
+  concepts?: string[];
+  similar_to?: number;
+  pictures?: string[];
+  then?: string[];
+  sequences?: boolean;
+  like?: number[];
+  unlike?: number[];
+  seen?: number[];
+  hide?: number[];
+  filters?: Filters;
+  group?: "auto" | "item" | "shot";
+  limit?: number;
+  offset?: number;
+}
+
+export interface Keyframe {
+  id: number;
+  time: number | null;
+  thumbnail: string | null;
+}
+
+export interface Reason {
+  source: string;
+  share: number;
+  text?: string;
+  /** [start, end) in code points of `text`. */
+  highlights?: [number, number][];
+}
+
+interface Item {
+  id: number;
+  item: string;
+  kind: Kind;
+  title: string;
+  description: string;
+  width: number | null;
+  height: number | null;
+  duration: number | null;
+  /** On the clock of the place of capture, with no time zone. */
+  taken_at: string | null;
+}
+
+export interface Result extends Item {
+  members: string[];
+  start: number | null;
+  end: number | null;
+  score: number;
+  /** The best, then the rest in time order. */
+  keyframes: [Keyframe, ...Keyframe[]];
+  steps?: (Keyframe | null)[];
+  why: Reason[];
+}
+
+export interface Reply {
+  results: Result[];
+  total: number;
+  offset: number;
+  steps: string[];
+  generation: number;
+  timings: Record<string, number>;
+  search_id: string | number;
+}
+
+export interface Cue {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface Neighbour {
+  id: number;
+  keyframe: Keyframe;
+}
+
+export interface Details extends Item {
+  path: string;
+  lat: number | null;
+  lon: number | null;
+  keyframes: Keyframe[];
+  transcript: Cue[];
+  previous: Neighbour | null;
+  next: Neighbour | null;
+  media: string;
+  original: string;
+}
+
+export interface Summary {
+  name: string;
+  uid: string;
+  generation: number;
+  finished: boolean;
+  items: number;
+  keyframes: number;
+  concepts: string[];
+  examples: string[];
+}
+
+export interface Suggestion {
+  text: string;
+  concept: boolean;
+}
+
+export interface Picture {
+  id: string;
+  thumbnail: string;
+}
+
+/** What a study condition can switch off. */
+export type Feature =
+  | "text"
+  | "concepts"
+  | "similarity"
+  | "feedback"
+  | "sequences"
+  | "pictures"
+  | "filters"
+  | "hide"
+  | "suggestions"
+  | "live_search"
+  | "why"
+  | "grid"
+  | "shortlist"
+  | "history"
+  | "preview"
+  | "transcript"
+  | "filmstrip"
+  | "save";
+
+export interface Session {
+  mode: "search" | "study" | "console" | "competition";
+  collection: Summary;
+  disabled: Feature[];
+  who: string | null;
+}

@@ -1,0 +1,1 @@
+export default (_: { session: import("../api/types").Session }) => null;

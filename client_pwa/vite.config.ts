@@ -1,0 +1,7 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  esbuild: { jsx: "automatic", jsxImportSource: "preact" },
+  build: { target: ["es2022", "safari15.4"] },
+  test: { include: ["src/**/*.test.ts"] },
+});
