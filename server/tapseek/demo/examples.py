@@ -12,7 +12,7 @@ class Example(NamedTuple):
 EXAMPLES = (
     Example("fat cartoon rabbit stretching", "found from the picture alone", "big_buck_bunny"),
     Example("postcards", "a word of the title", "holiday_reel"),
-    Example("Canaveral", "a name that is only spoken", "space_report"),
-    Example("Kanaverel", "the same name, spelt by its sound", "space_report"),
+    Example("Helmholtz", "a name that is only spoken", "biology_lesson"),
+    Example("Hellmholts", "the same name, spelt by its sound", "biology_lesson"),
     Example("a red motorbike, then a cup of coffee", "one scene after another", "weekend_vlog"),
 )
