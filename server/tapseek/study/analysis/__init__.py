@@ -1,0 +1,1 @@
+"""From the records of a study to its figures, comparisons and report."""

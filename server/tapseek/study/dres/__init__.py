@@ -1,0 +1,1 @@
+"""Taking part in a competition that a DRES server runs."""
