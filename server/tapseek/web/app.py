@@ -1,0 +1,109 @@
+"""Puts the routes, the socket and the guards together."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from flask import Flask, Response, request, session
+from flask_compress import Compress
+from flask_socketio import ConnectionRefusedError, SocketIO
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from tapseek.web import openapi
+from tapseek.web.access import Access, Caller
+from tapseek.web.api import MAX_JSON_BYTES, Api, SocketJson
+from tapseek.web.desk import Desk
+from tapseek.web.guard import HEADERS, Guard
+from tapseek.web.messages import Credentials
+from tapseek.web.pages import add_pages
+from tapseek.web.routes import add_media_routes, add_search_routes
+
+logger = logging.getLogger(__name__)
+
+
+class Server:
+    """Plain search. A study or a competition adds its operations through `api`, and its rules through `desk`."""
+
+    def __init__(self, desk: Desk, access: Access, host_names: Iterable[str] = ("localhost",)) -> None:
+        self.desk = desk
+        self.access = access
+        self.app = Flask(__name__, static_folder=None)
+        self.app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=4, COMPRESS_STREAMS=False)
+        Compress(self.app)
+        self.socketio = SocketIO(
+            self.app,
+            async_mode="threading",
+            json=SocketJson,
+            max_http_buffer_size=MAX_JSON_BYTES,
+            ping_interval=10,
+            ping_timeout=10,
+        )
+        self.app.wsgi_app = Guard(self.app.wsgi_app, host_names)  # type: ignore[method-assign]
+        self.api = Api(self.app, self.socketio, access)
+        self.on_connect: list[Callable[[Caller], None]] = []
+        self.on_disconnect: list[Callable[[Caller], None]] = []
+        self.on_close: list[Callable[[], None]] = [desk.log.close]  # called last to first
+        self._closing = threading.Event()
+        self._announced = desk.searcher.summary()
+
+        add_pages(self.app, access)
+        add_search_routes(self.api, desk)
+        add_media_routes(self.api, desk)
+        self.app.after_request(_add_headers)
+        self.socketio.on_event("connect", self._connect)
+        self.socketio.on_event("disconnect", self._disconnect)
+
+        @self.api.route("GET", "/api/openapi.json")
+        def description() -> dict[str, Any]:
+            """This description."""
+            return openapi.describe(self.api.operations)
+
+    def every(self, seconds: float, chore: Callable[[], None]) -> None:
+        """Do a chore in the background until the server closes."""
+
+        def repeat() -> None:
+            last_failure = None
+            while not self._closing.wait(seconds):
+                try:
+                    chore()
+                except Exception as error:
+                    if repr(error) != last_failure and not self._closing.is_set():
+                        logger.exception("A background task failed")
+                    last_failure = repr(error)
+
+        threading.Thread(target=repeat, daemon=True).start()
+
+    def announce_collection(self) -> None:
+        """Tell the clients if the collection has changed."""
+        summary = self.desk.searcher.summary()
+        if summary != self._announced:
+            self._announced = summary
+            self.socketio.emit("collection", summary)
+
+    def close(self) -> None:
+        self._closing.set()
+        for step in reversed(self.on_close):
+            step()
+
+    def _connect(self, auth: object = None) -> None:
+        try:
+            given = Credentials.model_validate(auth or {})
+            caller = session["caller"] = self.access.identify(given.token, given.code)
+        except HTTPException as error:
+            raise ConnectionRefusedError(error.description) from None
+        except ValidationError:
+            raise ConnectionRefusedError("`auth` may hold a token and a code, both as text.") from None
+        for listener in self.on_connect:
+            listener(caller)
+
+    def _disconnect(self, reason: object = None) -> None:
+        if "caller" in session and not self._closing.is_set():
+            for listener in self.on_disconnect:
+                listener(session["caller"])
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update({name: value.format(host=request.host) for name, value in HEADERS.items()})
+    return response

@@ -1,0 +1,49 @@
+"""Enforces a study's conditions, whatever the client shows.
+
+live_search, shortlist, history and preview only arrange what the searcher has anyway, so they are the client's matter.
+"""
+
+from collections.abc import Sequence
+
+from werkzeug.exceptions import Forbidden
+
+from tapseek.search.query import Filters, Query
+from tapseek.search.reply import Details, Reply
+
+
+def require(feature: str, disabled: Sequence[str]) -> None:
+    if feature in disabled:
+        raise Forbidden(f"This task is done without the feature “{feature}”.")
+
+
+def restrict_query(query: Query, disabled: Sequence[str]) -> Query:
+    used = {
+        "text": query.text or query.then,
+        "concepts": query.concepts,
+        "similarity": query.similar_to is not None,
+        "feedback": query.like or query.unlike,
+        "sequences": query.then,
+        "pictures": query.pictures,
+        "filters": query.filters != Filters(),
+        "hide": query.hide,
+        "grid": query.group == "shot",
+    }
+    for feature, in_use in used.items():
+        if in_use:
+            require(feature, disabled)
+    return query.model_copy(update={"sequences": False}) if "sequences" in disabled else query
+
+
+def restrict_reply(reply: Reply, disabled: Sequence[str]) -> Reply:
+    if "why" not in disabled:
+        return reply
+    return {**reply, "results": [{**result, "why": []} for result in reply["results"]]}
+
+
+def restrict_details(details: Details, disabled: Sequence[str]) -> Details:
+    details = details.copy()
+    if "transcript" in disabled:
+        details["transcript"] = []
+    if "filmstrip" in disabled:
+        details["keyframes"] = details["keyframes"][:1]
+    return details

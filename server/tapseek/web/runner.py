@@ -1,0 +1,68 @@
+"""Runs gunicorn's threaded worker in this very process.
+
+Its usual master process would fork, which is unsafe once the JVM or OpenVINO has started, and would reap the
+indexer that `tapseek demo` runs beside the server.
+"""
+
+import logging
+import os
+import socket
+from collections.abc import Callable
+from concurrent.futures import Future
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from gunicorn.config import Config
+from gunicorn.glogging import Logger
+from gunicorn.workers.gthread import ThreadWorker
+
+THREADS = 200  # each open socket and each video stream holds one
+
+
+class _DaemonPool:
+    """Unlike ThreadPoolExecutor's, these threads do not keep the process alive while a tablet stays connected."""
+
+    def __init__(self) -> None:
+        self._pool = ThreadPool(THREADS)
+
+    def submit(self, job: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._pool.apply_async(job, arguments, callback=future.set_result, error_callback=future.set_exception)
+        return future
+
+
+class _QuietLogger(Logger):
+    def exception(self, message: str, *arguments: Any, **options: Any) -> None:
+        """Leave out the arguments: one is the address asked for, which may hold the token."""
+        logging.getLogger(__name__).error("Failed to answer a request", exc_info=True)
+
+
+class _Worker(ThreadWorker):
+    def __init__(self, app: WSGIApplication, listener: socket.socket, config: Config) -> None:
+        super().__init__(0, os.getppid(), [listener], None, 0, config, _QuietLogger(config))
+        self.wsgi = app
+
+    def load_wsgi(self) -> None:
+        """It is loaded already."""
+
+    def init_signals(self) -> None:
+        """Ctrl-C reaches the caller as KeyboardInterrupt."""
+
+    def is_parent_alive(self) -> bool:
+        return True
+
+    def get_thread_pool(self) -> _DaemonPool:
+        return _DaemonPool()
+
+
+def run(app: WSGIApplication, listener: socket.socket, certificate: Path | None = None) -> None:
+    """Serve until interrupted."""
+    config = Config()
+    settings = {"threads": THREADS, "keepalive": 30, "loglevel": "error", "forwarded_allow_ips": ""}
+    for name, value in settings.items():
+        config.set(name, value)
+    if certificate:
+        config.set("certfile", str(certificate))
+    _Worker(app, listener, config).init_process()
