@@ -30,6 +30,7 @@ class Capture:
     utc_offset: int | None = None  # minutes east of UTC
     lat: float | None = None
     lon: float | None = None
+    zone_unknown: bool = False  # only the instant is known, so taken_at is UTC
 
 
 @dataclass(frozen=True)
