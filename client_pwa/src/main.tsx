@@ -42,3 +42,5 @@ async function start(): Promise<void> {
 }
 
 start();
+// Browsers offer service workers only over HTTPS and on localhost. All else works without one.
+navigator.serviceWorker?.register("/sw.js").catch(console.warn);

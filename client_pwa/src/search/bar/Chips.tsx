@@ -1,0 +1,83 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { log } from "../../api/log";
+import { Icon, type IconName } from "../../ui/Icon";
+import { type Chip, chipsOf } from "../state/chips";
+import { MOST, withConcept } from "../state/draft";
+import { useStore } from "../state/store";
+
+export function ChipFace({ chip }: { chip: Pick<Chip, "label" | "icon" | "thumbnail"> }) {
+  return (
+    <>
+      {chip.thumbnail && <img src={chip.thumbnail} alt="" />}
+      {chip.icon && <Icon name={chip.icon} />}
+      <span class="chip-label">{chip.label}</span>
+    </>
+  );
+}
+
+function ActiveChip({ chip, onRemove }: { chip: Pick<Chip, "label" | "icon" | "thumbnail">; onRemove(): void }) {
+  return (
+    <button type="button" class="chip active" aria-label={`Remove ${chip.label}`} onClick={onRemove}>
+      <span class="pill">
+        <ChipFace chip={chip} />
+        <Icon name="close" />
+      </span>
+    </button>
+  );
+}
+
+function Offer({ label, icon, kind, onClick }: { label: string; icon?: IconName; kind: string; onClick(): void }) {
+  return (
+    // The search box keeps the focus, so the keyboard stays where it is.
+    <button type="button" class={`chip ${kind}`} onMouseDown={(event) => event.preventDefault()} onClick={onClick}>
+      <span class="pill">
+        <ChipFace chip={{ label, icon }} />
+      </span>
+    </button>
+  );
+}
+
+/** One line of fixed height: what is active, then what could be added. */
+export function Chips() {
+  const store = useStore();
+  const line = useRef<HTMLDivElement>(null);
+  const [draft, list] = [store.page.draft.value, store.page.list.value];
+  const active = chipsOf(draft, list?.draft === draft ? list.first.steps : []);
+  const steps = active.filter(({ kind }) => kind === "text" || kind === "step").length;
+  const hidden = store.hidden.value.length;
+  const suggestions = store.typing.suggestions.value;
+  const taken = new Set([...draft.concepts, ...suggestions.filter(({ concept }) => concept).map(({ text }) => text)]);
+  const concepts = store.can("concepts") ? store.summary.value.concepts.filter((name) => !taken.has(name)) : [];
+  useLayoutEffect(() => line.current?.scrollTo({ left: 0 }), [draft]);
+
+  function addConcept(name: string) {
+    log("concept", { name, on: true });
+    store.change((before) => withConcept(before, name));
+  }
+
+  return (
+    <div class="chips sideways" ref={line}>
+      {active.map((chip, at) => (
+        <ActiveChip key={`${chip.kind} ${at}`} chip={chip} onRemove={() => store.removeChip(chip)} />
+      ))}
+      {hidden > 0 && (
+        <ActiveChip chip={{ label: `${hidden} hidden`, icon: "hide" }} onRemove={() => store.unhideAll()} />
+      )}
+      {suggestions.map((suggestion) => (
+        <Offer
+          key={`${suggestion.concept} ${suggestion.text}`}
+          kind="suggestion"
+          label={suggestion.text}
+          icon={suggestion.concept ? "plus" : "search"}
+          onClick={() => store.typing.accept(suggestion)}
+        />
+      ))}
+      {store.can("sequences") && steps > 0 && steps <= MOST.steps && (
+        <Offer kind="step" label="then…" icon="plus" onClick={() => store.show({ name: "step" })} />
+      )}
+      {concepts.map((name) => (
+        <Offer key={name} kind="concept" label={name} onClick={() => addConcept(name)} />
+      ))}
+    </div>
+  );
+}

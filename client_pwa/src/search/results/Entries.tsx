@@ -1,0 +1,117 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { log } from "../../api/log";
+import type { Result } from "../../api/types";
+import { clock, day } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+import { isRanked } from "../state/draft";
+import { type Hit, hitOf, titleOf } from "../state/hit";
+import type { Ranked, ResultList } from "../state/list";
+import { useStore } from "../state/store";
+import { AnswerButton, MenuButton, QuickActions } from "./Buttons";
+import { Tile } from "./Tile";
+import { mostTelling, Why } from "./Why";
+
+const STRIP_SETTLED_MS = 300;
+
+export interface EntryProps {
+  entry: Ranked;
+  list: ResultList;
+}
+
+export function factsOf({ taken_at, duration }: Pick<Result, "taken_at" | "duration">): string {
+  return [taken_at && day(taken_at), duration && clock(duration)].filter(Boolean).join(" · ");
+}
+
+function Title({ hit }: { hit: Hit }) {
+  return (
+    <h2>
+      {useStore().isShortlisted(hit) && <Icon name="shortlist" />}
+      {titleOf(hit)}
+    </h2>
+  );
+}
+
+/** The steps of a sequence, or else the keyframes after the best. */
+function Strip({ entry: { result, rank }, list }: EntryProps) {
+  const strip = useRef<HTMLDivElement>(null);
+  const settling = useRef(0);
+  useLayoutEffect(() => {
+    const left = list.strips.get(rank);
+    if (left) strip.current?.scrollTo({ left });
+    return () => clearTimeout(settling.current);
+  }, []);
+
+  function noteScroll() {
+    const left = strip.current?.scrollLeft ?? 0;
+    if (left === list.strips.get(rank)) return;
+    list.strips.set(rank, left);
+    clearTimeout(settling.current);
+    settling.current = window.setTimeout(() => log("strip", { item: result.id, rank }), STRIP_SETTLED_MS);
+  }
+
+  return (
+    <div class="strip sideways" ref={strip} onScroll={noteScroll}>
+      {result.steps?.map((keyframe, at) => {
+        const step = <span class="step">{`${at + 1}. ${list.first.steps[at] ?? ""}`}</span>;
+        return keyframe ? (
+          <Tile key={at} hit={hitOf(result, rank, keyframe)} lead>
+            {step}
+          </Tile>
+        ) : (
+          <div key={at} class="tile lead missing">
+            {step}
+            Not found here
+          </div>
+        );
+      }) ?? result.keyframes.slice(1).map((keyframe) => <Tile key={keyframe.id} hit={hitOf(result, rank, keyframe)} />)}
+    </div>
+  );
+}
+
+export function Row({ entry, list }: EntryProps) {
+  const store = useStore();
+  const { result, rank } = entry;
+  const hit = hitOf(result, rank);
+  const reasons = store.can("why") ? mostTelling(result.why) : [];
+  const hasStrip = Boolean(result.steps) || result.keyframes.length > 1;
+  return (
+    <article class={`result row ${result.steps ? "sequence" : ""} ${hasStrip ? "" : "single"}`} data-rank={rank}>
+      {!result.steps && <Tile hit={hit} lead />}
+      <header>
+        <div class="words">
+          <Title hit={hit} />
+          <p class="about">{[factsOf(result), result.description].filter(Boolean).join(" · ")}</p>
+          <p class="why">
+            {reasons.slice(0, 2).map((reason) => (
+              <Why key={reason.source} reason={reason} brief />
+            ))}
+          </p>
+        </div>
+        <QuickActions hit={hit} icons={["like", "unlike", "similar"]} />
+        <MenuButton hit={hit} />
+      </header>
+      {hasStrip && <Strip entry={entry} list={list} />}
+      <AnswerButton hit={hit} />
+    </article>
+  );
+}
+
+export function Card({ entry: { result, rank }, list }: EntryProps) {
+  const store = useStore();
+  const hit = hitOf(result, rank);
+  const [reason] = store.can("why") ? mostTelling(result.why) : [];
+  return (
+    <article class="result card" data-rank={rank}>
+      <Tile hit={hit} lead />
+      {isRanked(list.draft) && <QuickActions hit={hit} icons={["like"]} />}
+      <header>
+        <div class="words">
+          <Title hit={hit} />
+          <p>{reason?.text ? <Why reason={reason} brief /> : factsOf(result)}</p>
+        </div>
+        <MenuButton hit={hit} />
+      </header>
+      <AnswerButton hit={hit} />
+    </article>
+  );
+}

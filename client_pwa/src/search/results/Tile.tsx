@@ -1,0 +1,81 @@
+import type { ComponentChildren } from "preact";
+import { log } from "../../api/log";
+import type { Keyframe } from "../../api/types";
+import { clock } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+import { handleKey } from "../gestures/keys";
+import { taps } from "../gestures/taps";
+import { actionsFor, canPreview, findSimilar, preview } from "../state/actions";
+import { dismissHint } from "../state/hint";
+import { type Hit, logged, titleOf } from "../state/hit";
+import { type Store, useStore } from "../state/store";
+import { prefetchDetails } from "../viewer/details";
+import { allowSound } from "../viewer/playback";
+
+export function Thumbnail({ keyframe, eager }: { keyframe: Keyframe; eager?: boolean }) {
+  if (!keyframe.thumbnail) return <Icon name="sound" />;
+  return <img loading={eager ? "eager" : "lazy"} src={keyframe.thumbnail} alt="" decoding="async" draggable={false} />;
+}
+
+function gestures(store: Store, hit: Hit) {
+  function doubleTap() {
+    log("double_tap", logged(hit));
+    dismissHint();
+    findSimilar(store, hit);
+  }
+
+  return taps({
+    touch() {
+      prefetchDetails(hit.id);
+      if (hit.kind !== "photo") allowSound();
+    },
+    tap() {
+      log("tap", logged(hit));
+      store.view(hit);
+    },
+    doubleTap: store.can("similarity") && hit.keyframe.thumbnail ? doubleTap : undefined,
+    longPress: canPreview(store, hit) ? () => preview(store, hit, "long_press") : undefined,
+    release() {
+      store.preview.value = null;
+    },
+  });
+}
+
+function keys(store: Store, hit: Hit) {
+  const actions = actionsFor(store, hit).map((action) => [action.key, () => action.run(store, hit)]);
+  return { ...Object.fromEntries(actions), p: canPreview(store, hit) && (() => preview(store, hit, "preview")) };
+}
+
+interface Props {
+  hit: Hit;
+  /** The picture that stands for a result, which loads first. */
+  lead?: boolean;
+  children?: ComponentChildren;
+}
+
+/** A keyframe that answers to tap, double-tap, long-press and keys. */
+export function Tile({ hit, lead, children }: Props) {
+  const store = useStore();
+  const { keyframe } = hit;
+  const time = keyframe.time === null ? null : clock(keyframe.time);
+  return (
+    <button
+      type="button"
+      class={lead ? "tile lead" : "tile"}
+      aria-label={time ? `Play ${titleOf(hit)} from ${time}` : `Open ${titleOf(hit)}`}
+      data-keyframe={keyframe.id}
+      data-item={hit.id}
+      onKeyDown={(event) => handleKey(event, keys(store, hit))}
+      {...gestures(store, hit)}
+    >
+      <Thumbnail keyframe={keyframe} eager={lead} />
+      {time && (
+        <span class="badge">
+          {lead && <Icon name="play" />}
+          {time}
+        </span>
+      )}
+      {children}
+    </button>
+  );
+}

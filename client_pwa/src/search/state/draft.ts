@@ -1,0 +1,89 @@
+import type { Filters, Keyframe, Picture, Query } from "../../api/types";
+
+/** The server's limits on a query. */
+export const MOST = { text: 2000, concepts: 50, pictures: 8, steps: 5, marks: 50, seen: 500, hidden: 5000 };
+
+/** A query as the searcher built it, with the pictures that its chips show. Never changed in place. */
+export interface Draft {
+  text: string;
+  laterSteps: string[];
+  concepts: string[];
+  similar: Keyframe | null;
+  pictures: Picture[];
+  like: Keyframe[];
+  unlike: Keyframe[];
+  seen: number[];
+  filters: Filters;
+}
+
+export const EMPTY: Draft = {
+  text: "",
+  laterSteps: [],
+  concepts: [],
+  similar: null,
+  pictures: [],
+  like: [],
+  unlike: [],
+  seen: [],
+  filters: {},
+};
+
+export type Mark = "like" | "unlike";
+
+const ids = <T>(things: { id: T }[]) => things.map(({ id }) => id);
+
+export function toQuery(draft: Draft, hidden: readonly number[], sequences: boolean): Query {
+  const [text = "", ...then] = [draft.text.trim(), ...draft.laterSteps].filter(Boolean);
+  return {
+    text,
+    then,
+    sequences,
+    concepts: draft.concepts,
+    pictures: ids(draft.pictures),
+    like: ids(draft.like),
+    unlike: ids(draft.unlike),
+    seen: draft.like.length || draft.unlike.length ? draft.seen : [],
+    hide: hidden.slice(-MOST.hidden),
+    filters: draft.filters,
+    ...(draft.similar && { similar_to: draft.similar.id, group: "shot" }),
+  };
+}
+
+/** False while the searcher only browses, with or without filters. */
+export function isRanked(draft: Draft): boolean {
+  const { text, laterSteps, concepts, pictures, like, unlike, similar } = draft;
+  return similar !== null || [text.trim(), laterSteps, concepts, pictures, like, unlike].some((part) => part.length);
+}
+
+export function isEmpty(draft: Draft): boolean {
+  return !isRanked(draft) && !Object.values(draft.filters).some(Boolean);
+}
+
+export function hasMark(draft: Draft, mark: Mark, keyframe: Keyframe): boolean {
+  return ids(draft[mark]).includes(keyframe.id);
+}
+
+export function withoutMark(draft: Draft, keyframe: Keyframe): Draft {
+  const others = (marked: Keyframe[]) => marked.filter(({ id }) => id !== keyframe.id);
+  const [like, unlike] = [others(draft.like), others(draft.unlike)];
+  return { ...draft, like, unlike, seen: like.length || unlike.length ? draft.seen : [] };
+}
+
+/** Marks a keyframe, and notes what was on screen beside it and so passed over. */
+export function withMark(draft: Draft, mark: Mark, keyframe: Keyframe, onScreen: number[]): Draft {
+  const rest = withoutMark(draft, keyframe);
+  const seen = [...rest.seen.filter((id) => !onScreen.includes(id)), ...onScreen];
+  return { ...rest, [mark]: [...rest[mark], keyframe].slice(-MOST.marks), seen: seen.slice(-MOST.seen) };
+}
+
+export function withConcept(draft: Draft, name: string): Draft {
+  return { ...draft, concepts: [...new Set([...draft.concepts, name])].slice(-MOST.concepts) };
+}
+
+/** Removes the last words of `text` if they only began to spell the concept. */
+export function withoutStartOf(text: string, concept: string): string {
+  const words = text.trim().split(/\s+/);
+  const name = ` ${concept.toLowerCase()}`;
+  const start = words.findIndex((_, at) => name.includes(` ${words.slice(at).join(" ").toLowerCase()}`));
+  return start < 0 ? text : words.slice(0, start).join(" ");
+}

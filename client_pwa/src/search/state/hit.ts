@@ -1,0 +1,26 @@
+import type { Keyframe, Kind, Result } from "../../api/types";
+
+/** A keyframe that the searcher can act on, with its item and the result that showed it, if one did. */
+export interface Hit {
+  id: number;
+  item: string;
+  kind: Kind;
+  title: string;
+  keyframe: Keyframe;
+  result?: Result;
+  /** From 1. */
+  rank?: number;
+}
+
+export function titleOf({ title, item }: Pick<Hit, "title" | "item">): string {
+  return title || item;
+}
+
+export function hitOf(result: Result, rank: number, keyframe = result.keyframes[0]): Hit {
+  return { id: result.id, item: result.item, kind: result.kind, title: result.title, keyframe, result, rank };
+}
+
+/** What the log records about a hit. */
+export function logged({ keyframe, id, rank }: Hit) {
+  return { keyframe: keyframe.id, item: id, rank: rank ?? null };
+}
