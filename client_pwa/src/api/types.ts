@@ -70,7 +70,7 @@ export interface Reply {
   steps: string[];
   generation: number;
   timings: Record<string, number>;
-  search_id: string | number;
+  search_id: string;
 }
 
 export interface Cue {

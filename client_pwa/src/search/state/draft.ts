@@ -1,4 +1,4 @@
-import type { Filters, Keyframe, Picture, Query } from "../../api/types";
+import type { Feature, Filters, Keyframe, Picture, Query } from "../../api/types";
 
 /** The server's limits on a query. */
 export const MOST = { text: 2000, concepts: 50, pictures: 8, steps: 5, marks: 50, seen: 500, hidden: 5000 };
@@ -32,12 +32,12 @@ export type Mark = "like" | "unlike";
 
 const ids = <T>(things: { id: T }[]) => things.map(({ id }) => id);
 
-export function toQuery(draft: Draft, hidden: readonly number[], sequences: boolean): Query {
+export function toQuery(draft: Draft, hidden: readonly number[], can: (feature: Feature) => boolean): Query {
   const [text = "", ...then] = [draft.text.trim(), ...draft.laterSteps].filter(Boolean);
   return {
     text,
     then,
-    sequences,
+    sequences: can("sequences"),
     concepts: draft.concepts,
     pictures: ids(draft.pictures),
     like: ids(draft.like),
@@ -45,7 +45,7 @@ export function toQuery(draft: Draft, hidden: readonly number[], sequences: bool
     seen: draft.like.length || draft.unlike.length ? draft.seen : [],
     hide: hidden.slice(-MOST.hidden),
     filters: draft.filters,
-    ...(draft.similar && { similar_to: draft.similar.id, group: "shot" }),
+    ...(draft.similar && { similar_to: draft.similar.id, group: can("grid") ? "shot" : "auto" }),
   };
 }
 

@@ -235,7 +235,7 @@ export class Store {
   }
 
   private newPage(draft: Draft): Page {
-    return new Page(draft, (wanted) => toQuery(wanted, this.hidden.value, this.can("sequences")));
+    return new Page(draft, (wanted) => toQuery(wanted, this.hidden.value, (feature) => this.can(feature)));
   }
 }
 

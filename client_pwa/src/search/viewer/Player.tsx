@@ -101,7 +101,7 @@ export function Player({ hit, details, error }: ContentProps) {
     ArrowRight: () => playback.seek(playback.now() + SKIP_S),
   });
 
-  const keyframes = details?.keyframes ?? [hit.keyframe];
+  const keyframes = (store.can("filmstrip") && details?.keyframes) || [hit.keyframe];
   const at = useMemo(
     () => computed(() => indexAt(keyframes, ({ time }) => time, playback.time.value)),
     [details],
