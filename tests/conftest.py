@@ -15,3 +15,23 @@ def shared():
     if not (folder / "formats").is_dir():
         pytest.skip("needs the sample files; set TAPSEEK_SHARED")
     return folder
+
+
+@pytest.fixture(scope="session")
+def library(tmp_path_factory):
+    """The demo's media."""
+    from tapseek.demo import write_library
+
+    folder = tmp_path_factory.mktemp("library")
+    write_library(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def collection_path(library, tmp_path_factory):
+    """The library, indexed once for all tests. Copy it before changing it."""
+    import tapseek
+
+    folder = tmp_path_factory.mktemp("indexes") / "demo"
+    tapseek.index(library, folder, model="fast", stages=["visual"])
+    return folder

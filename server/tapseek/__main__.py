@@ -1,0 +1,3 @@
+from tapseek.cli.main import main
+
+main(prog_name="tapseek")

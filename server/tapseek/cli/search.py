@@ -1,0 +1,61 @@
+"""`tapseek search`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from pydantic import ValidationError
+
+from tapseek.cli.options import collection_option, existing_file, json_option, note_missing_java, print_json, printable
+from tapseek.collection.store import Collection
+from tapseek.errors import explain
+from tapseek.search.query import Query
+from tapseek.search.reply import Result
+from tapseek.search.searcher import Searcher
+
+ROWS_SHOWN = 10
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[TEXT]")
+@collection_option
+@click.option("--concept", "concepts", multiple=True, metavar="NAME", help="Boost a concept.")
+@click.option("--similar-to", type=int, metavar="KEYFRAME", help="Find keyframes like this one.")
+@click.option("--picture", "pictures", multiple=True, type=existing_file, help="Find keyframes like this picture.")
+@click.option("--then", multiple=True, metavar="TEXT", help="A later step of a sequence.")
+@click.option("--like", multiple=True, type=int, metavar="KEYFRAME", help="More like this.")
+@click.option("--unlike", multiple=True, type=int, metavar="KEYFRAME", help="Less like this.")
+@click.option("--after", metavar="TIME", help="Taken at or after, as 2024-05-18 or 2024-05-18T09:30.")
+@click.option("--before", metavar="TIME", help="Taken before.")
+@click.option("--limit", type=int, help=f"Results to give. [default: {ROWS_SHOWN}; with --json, 100]")
+@click.option("--offset", type=int, default=0, help="Results to pass over.")
+@json_option
+def search(
+    words: tuple[str, ...], collection: Collection, pictures: tuple[Path, ...], as_json: bool, **fields: Any
+) -> None:
+    """Search a collection."""
+    searcher = Searcher(collection)
+    fields["filters"] = {name: fields.pop(name) for name in ("after", "before")}
+    fields["pictures"] = [searcher.add_picture(path.read_bytes()) for path in pictures]
+    if fields["limit"] is None and not as_json:
+        fields["limit"] = ROWS_SHOWN
+    try:
+        query = Query(text=" ".join(words), **fields)
+    except ValidationError as error:
+        raise click.UsageError(explain(error)) from None
+    note_missing_java()
+    reply = searcher.search(query)
+    if as_json:
+        print_json(reply)
+        return
+    for rank, result in enumerate(reply["results"], query.offset + 1):
+        click.echo(printable(f"{rank:3}  {_row(result)}"))
+    if not reply["results"]:
+        click.echo("Nothing was found.")
+
+
+def _row(result: Result) -> str:
+    best = result["keyframes"][0]
+    when = result["taken_at"] if best["time"] is None else "at {}:{:02}".format(*divmod(int(best["time"]), 60))
+    quoted = next((f"{reason['source']}: {reason['text']}" for reason in result["why"] if "text" in reason), None)
+    return "  ".join(filter(None, [f"{result['score']:.2f}", result["item"], when, f"(keyframe {best['id']})", quoted]))

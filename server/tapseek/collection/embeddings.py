@@ -1,0 +1,81 @@
+"""One model's embeddings of keyframes and of stretches of video, in append-only files whose row numbers are ids.
+
+A row is a unit vector followed by its hubness, in half precision. So one dot product with `[query, -share]` gives a
+hubness-corrected score.
+"""
+
+import io
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tapseek.collection.arrays import Ids, replace_file
+from tapseek.models.encoder import Vectors, query_bank, unit
+from tapseek.models.record import ModelRecord, slug
+
+STRETCH_SECONDS = 32
+NEAREST_QUERIES = 32
+
+
+def stretches(times: NDArray) -> Ids:
+    """Numbers a video's keyframes from 0 by stretch: the half minute or so that gives a keyframe its context."""
+    span = times[-1] - times[0] + 1e-6
+    part = np.floor((times - times[0]) / span * np.ceil(span / STRETCH_SECONDS))
+    return np.unique(part, return_inverse=True)[1]
+
+
+def hubness(vectors: Vectors, bank: Vectors) -> NDArray[np.float32]:
+    """Mean similarity to the nearest typical queries (nearest-neighbour normalisation, arXiv 2410.24114)."""
+    return np.partition(vectors @ bank.T, -NEAREST_QUERIES, axis=1)[:, -NEAREST_QUERIES:].mean(axis=1)
+
+
+def embeddings_folder(collection: Path, model: ModelRecord) -> Path:
+    return collection / "embeddings" / slug(model.name)
+
+
+def map_rows(folder: Path, name: str, count: int, model: ModelRecord) -> NDArray[np.float16]:
+    shape = (count, model.dimensions + 1)
+    if not count:
+        return np.empty(shape, np.float16)
+    return np.asarray(np.memmap(folder / f"{name}.f16", np.float16, "r", shape=shape))
+
+
+class EmbeddingWriter:
+    """Rows are written before the catalog mentions them, so a crash leaves at most rows that will be overwritten."""
+
+    def __init__(self, collection: Path, model: ModelRecord) -> None:
+        self._model = model
+        self._folder = embeddings_folder(collection, model)
+        self._folder.mkdir(parents=True, exist_ok=True)
+        # The collection keeps its own bank, since hubness is comparable only when measured against the same one.
+        bank = self._folder / "bank.npy"
+        if not bank.exists():
+            np.save(content := io.BytesIO(), query_bank(model))
+            replace_file(bank, content.getvalue())
+        self._bank = np.load(bank)
+        for name in ("keyframes", "stretches"):
+            (self._folder / f"{name}.f16").touch()
+
+    def write(self, first_keyframe: int, vectors: Vectors, stretch: Ids) -> None:
+        """Store consecutive keyframes' vectors, and the mean of each of their stretches."""
+        starts = np.flatnonzero(np.diff(stretch, prepend=-1))
+        self._write("keyframes", first_keyframe, vectors)
+        self._write("stretches", int(stretch[0]), unit(np.add.reduceat(vectors, starts)))
+
+    def reserve(self, keyframes: int, stretches: int) -> None:
+        """Make room for every id, including those of removed items, which are never embedded again."""
+        for name, count in (("keyframes", keyframes), ("stretches", stretches)):
+            os.truncate(self._folder / f"{name}.f16", count * (self._model.dimensions + 1) * 2)
+
+    def sync(self) -> None:
+        for path in self._folder.glob("*.f16"):
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())
+
+    def _write(self, name: str, first: int, vectors: Vectors) -> None:
+        rows = np.column_stack([vectors, hubness(vectors, self._bank)]).astype(np.float16)
+        with (self._folder / f"{name}.f16").open("r+b") as file:
+            file.seek(first * rows[0].nbytes)
+            file.write(rows.tobytes())

@@ -1,0 +1,75 @@
+"""What a run is likely to cost, from a sample of its files."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from statistics import fmean
+
+from tapseek.ingest import jobs
+from tapseek.ingest.runner import Runner, Task
+from tapseek.media.records import Facts, MediaFile
+from tapseek.models.encoder import cores
+from tapseek.models.record import ALIASES
+
+SAMPLES_FOR_EACH_TYPE = 6
+# A run with fewer files and bytes than this ends too soon to need an estimate.
+MANY_FILES, MANY_BYTES = 200, 50_000_000
+
+SECONDS_FOR_EACH_KEYFRAME = 3.0
+BYTES_FOR_EACH_KEYFRAME = 18_000
+# Seconds of one core.
+EMBED_KEYFRAME, EMBED_KEYFRAME_FAST, READ_KEYFRAME = 0.08, 0.03, 0.2
+DECODE_MEGAPIXEL_SECOND, HEAR_SECOND = 0.06, 0.1
+
+
+@dataclass(frozen=True)
+class Estimate:
+    samples: dict[str, list[tuple[MediaFile, Facts]]]  # by file extension
+
+    def seconds_in(self, file: MediaFile) -> float:
+        sample = self._like(file)
+        return file.size * sum(facts.duration or 0 for _, facts in sample) / (sum(f.size for f, _ in sample) or 1)
+
+    def keyframes_in(self, file: MediaFile) -> float:
+        if not self.samples:
+            return 1 + file.size / 500_000
+        return max(1, self.seconds_in(file) / SECONDS_FOR_EACH_KEYFRAME)
+
+    def wording(self, files: Sequence[MediaFile], stages: Collection[str], model: str) -> str:
+        keyframes = sum(map(self.keyframes_in, files))
+        decoding = hearing = 0.0
+        for file in files:
+            if sample := [facts for _, facts in self._like(file)]:
+                megapixels = fmean((facts.width or 0) * (facts.height or 0) for facts in sample) / 1e6
+                decoding += self.seconds_in(file) * megapixels * DECODE_MEGAPIXEL_SECOND
+                hearing += self.seconds_in(file) * fmean(facts.has_sound for facts in sample) * HEAR_SECOND
+        first = decoding + keyframes * (EMBED_KEYFRAME_FAST if model == ALIASES["fast"] else EMBED_KEYFRAME)
+        later = hearing * ("speech" in stages) + (decoding + keyframes * READ_KEYFRAME) * ("ocr" in stages)
+        text = f"{len(files):,} files to index: about {_duration(first / cores())} for the pictures"
+        text += f", then {_duration(later / cores())} for speech and on-screen text" if later else ""
+        return f"{text}, and {max(1, keyframes * BYTES_FOR_EACH_KEYFRAME / 1e6):,.0f} MB of disk."
+
+    def _like(self, file: MediaFile) -> list[tuple[MediaFile, Facts]]:
+        return self.samples.get(file.path.suffix.lower(), [])
+
+
+def estimate(runner: Runner, files: Sequence[MediaFile]) -> Estimate:
+    samples: dict[str, list[tuple[MediaFile, Facts]]] = defaultdict(list)
+    if len(files) >= MANY_FILES or sum(file.size for file in files) >= MANY_BYTES:
+        by_type = defaultdict(list)
+        for file in files:
+            by_type[file.path.suffix.lower()].append(file)
+        chosen = [file for same in by_type.values() for file in same[:: -(-len(same) // SAMPLES_FOR_EACH_TYPE)]]
+
+        def store(file: MediaFile, facts: Facts) -> None:
+            samples[file.path.suffix.lower()].append((file, facts))
+
+        skip = runner.writer.skip_file
+        tasks = [Task(f.path, 1, jobs.measure, (f.path,), partial(store, f), partial(skip, f)) for f in chosen]
+        runner.run("Sampling", tasks, len(tasks), len(tasks), publish=False)
+    return Estimate(dict(samples))
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds / 3600:.1f} hours" if seconds > 5400 else f"{max(1, round(seconds / 60))} min"

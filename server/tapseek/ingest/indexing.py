@@ -1,0 +1,120 @@
+"""Creates or updates a collection from folders of media."""
+
+import errno
+import logging
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console
+
+from tapseek.collection.settings import change_settings
+from tapseek.collection.writer import Writer, open_writer, readable
+from tapseek.errors import TapseekError
+from tapseek.ingest.estimate import estimate
+from tapseek.ingest.removal import remove_items_without_files
+from tapseek.ingest.runner import Runner
+from tapseek.ingest.visual import VisualStage, change_model, changed_files
+from tapseek.ingest.words import WORD_STAGES
+from tapseek.media.discover import discover
+from tapseek.media.records import MediaFile
+from tapseek.models.record import full_name
+
+DEFAULT_STAGES = ("visual", "speech", "ocr")
+STAGES = DEFAULT_STAGES
+
+logger = logging.getLogger(__name__)
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    items: int
+    added: int
+    skipped: list[tuple[str, str]]  # path and reason, from this run and earlier ones
+
+
+def index(
+    media: PathLike | Iterable[PathLike],
+    collection: PathLike,
+    *,
+    model: str | None = None,
+    stages: Sequence[str] = DEFAULT_STAGES,
+    vectors: str | None = None,
+    retry: bool = False,
+    scheduler: str | None = None,
+    console: Console | None = None,
+) -> Outcome:
+    """Do whatever is new or changed. With no media, the folders of earlier runs are looked at again."""
+    if unknown := set(stages) - set(STAGES):
+        raise TapseekError(f"There is no stage {min(unknown)!r}. The stages are {', '.join(STAGES)}.")
+    wanted_model = full_name(model) if model else None
+    roots = existing_paths([media] if isinstance(media, str | os.PathLike) else media)
+    with _disk_errors(), open_writer(Path(collection).expanduser().resolve()) as writer:
+        runner = Runner(writer, console or Console(stderr=True), scheduler)
+        if vectors:
+            change_settings(writer.path / "settings.toml", vectors=vectors)
+        if retry:
+            _forget_failures(writer)
+        found, unreachable = _find(writer, roots) if "visual" in stages else ([], [])
+        files = changed_files(writer, found)
+        name = wanted_model or (writer.model.name if writer.model else full_name("default"))
+        stage = VisualStage(runner, name, estimate(runner, files))
+        if stage.estimate.samples:
+            logger.info("%s", stage.estimate.wording(files, stages, name))
+        if (writer.model.name != name) if writer.model else files:
+            change_model(runner, name)
+        stage.run(changed_files(writer, files))
+        remove_items_without_files(writer)  # old versions of files that have been edited
+        for later in WORD_STAGES:
+            if later.name in stages:
+                later.run(runner)
+        writer.publish(finished=True)
+        ((items,),) = writer.rows("SELECT count(*) FROM items WHERE NOT removed")
+        failed = writer.rows("SELECT path, problem FROM files WHERE item IS NULL ORDER BY path")
+        return Outcome(items, stage.added, [(readable(path), reason) for path, reason in [*unreachable, *failed]])
+
+
+def existing_paths(media: Iterable[PathLike]) -> list[Path]:
+    paths = [Path(path).expanduser().resolve() for path in media]
+    for path in paths:
+        if not path.exists():
+            raise TapseekError(f"There is no file or folder {readable(path)}. If it is on a drive, plug that in.")
+    return paths
+
+
+def _find(writer: Writer, roots: list[Path]) -> tuple[list[MediaFile], list[tuple[Path, str]]]:
+    if roots:
+        with writer.db.atomic():
+            writer.db.conn.executemany("INSERT OR IGNORE INTO roots VALUES (?)", [[os.fsencode(r)] for r in roots])
+    else:
+        roots = [Path(os.fsdecode(root)) for (root,) in writer.rows("SELECT path FROM roots")]
+        if not roots:
+            raise TapseekError("Name a folder of videos or photos to index.")
+        roots = [root for root in roots if root.exists()]
+    discovery = discover(roots)
+    for path, reason in discovery.skipped:
+        logger.warning("Skipped %s: %s", readable(path), reason)
+    # A collection may lie inside the folder that it indexes, and its playback copies are not the user's media.
+    own = f"{writer.path}{os.sep}cache{os.sep}"
+    return [file for file in discovery.files if not str(file.path).startswith(own)], discovery.skipped
+
+
+def _forget_failures(writer: Writer) -> None:
+    with writer.transaction():
+        writer.rows("DELETE FROM files WHERE item IS NULL")
+        writer.rows("DELETE FROM done WHERE problem IS NOT NULL")
+
+
+@contextmanager
+def _disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        full = getattr(error, "errno", None) == errno.ENOSPC or "full" in str(error)
+        cause = "The disk is full" if full else f"The collection could not be written ({error})"
+        raise TapseekError(f"{cause}. Finished work is kept: put that right and run the same command again.") from error

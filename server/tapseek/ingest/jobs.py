@@ -1,0 +1,127 @@
+"""What a worker does with one file. Models load on first use and stay loaded."""
+
+import io
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from tapseek.collection.catalog import Reader
+from tapseek.collection.records import Item
+from tapseek.collection.thumbnail import THUMBNAIL_SIDE, thumbnail
+from tapseek.collection.writer import Keyframes
+from tapseek.errors import UnreadableError
+from tapseek.ingest.workers import Job
+from tapseek.media.records import Cue, Description, Facts, MediaFile
+from tapseek.models.encoder import ImageEncoder, Vectors, has_cuda
+
+if TYPE_CHECKING:
+    from tapseek.models.ocr import ScreenReader
+    from tapseek.models.speech import Transcriber
+
+# Small print is lost below this height, and reading costs more above it.
+READING_SIDE = 720
+
+
+def measure(job: Job, path: Path) -> Facts:
+    from tapseek.media.probe import probe
+
+    return probe(path)
+
+
+def describe_file(job: Job, file: MediaFile) -> Description:
+    from tapseek.media.sidecars import describe
+
+    return describe(file, measure(job, file.path))
+
+
+def analyse(job: Job, file: MediaFile, model: str) -> tuple[Facts, Description, Keyframes]:
+    """Decode a file once into shots, keyframes, thumbnails and embeddings."""
+    from tapseek.media.keyframes import keyframes
+    from tapseek.media.sidecars import describe
+
+    facts = measure(job, file.path)
+    description = describe(file, facts)
+    encoder = _encoder(model, job.threads)
+    times, shot_starts, thumbnails = [], [], []
+
+    def pictures() -> Iterator[Image.Image]:
+        for keyframe in keyframes(
+            file.path,
+            facts,
+            min_side=_side(encoder),
+            shot_starts=description.shot_starts,
+            on_progress=lambda seconds: job.progress(seconds / (facts.duration or 1)),
+        ):
+            times.append(keyframe.time)
+            shot_starts.append(keyframe.shot_start)
+            if keyframe.image:
+                thumbnails.append(thumbnail(keyframe.image))
+                yield keyframe.image
+
+    vectors = encoder.embed(pictures())
+    if not times:
+        raise UnreadableError("it has no pictures or sound")
+    if not thumbnails:
+        vectors = np.zeros((len(times), encoder.record.dimensions), np.float32)
+    return facts, description, Keyframes(times, shot_starts, thumbnails, vectors)
+
+
+def embed_again(job: Job, item: Item, times: Sequence[float], model: str, collection: Path) -> Vectors:
+    encoder = _encoder(model, job.threads)
+    if item.kind == "audio":
+        return np.zeros((len(times), encoder.record.dimensions), np.float32)
+    try:
+        return encoder.embed(pictures_at(job, item, times, _side(encoder)))
+    except UnreadableError:
+        # Two models are never mixed, so a file that is out of reach is embedded from its thumbnails.
+        return encoder.embed(_stored_pictures(item, collection))
+
+
+def transcribe(job: Job, item: Item, times: Sequence[float]) -> list[Cue]:
+    return _transcriber(job.threads).transcribe(item.path, lambda seconds: job.progress(seconds / (item.duration or 1)))
+
+
+def read_screen(job: Job, item: Item, times: Sequence[float]) -> list[Cue]:
+    texts = map(_screen_reader(job.threads).read, pictures_at(job, item, times, READING_SIDE))
+    return [Cue(time, time, text) for time, text in zip(times, texts, strict=True) if text]
+
+
+def pictures_at(job: Job, item: Item, times: Sequence[float], min_side: int) -> Iterator[Image.Image]:
+    from tapseek.media.keyframes import frames_at
+
+    for number, picture in enumerate(frames_at(item.path, measure(job, item.path), times, min_side=min_side)):
+        job.progress(number / len(times))
+        yield picture
+
+
+def _stored_pictures(item: Item, collection: Path) -> Iterator[Image.Image]:
+    sql = "SELECT jpeg FROM thumbnails WHERE keyframe >= ? AND keyframe < ?"
+    rows = Reader(collection / "thumbnails.db").rows(sql, [item.first_keyframe, item.first_keyframe + item.keyframes])
+    return (Image.open(io.BytesIO(jpeg)) for (jpeg,) in rows)
+
+
+def _side(encoder: ImageEncoder) -> int:
+    return max(THUMBNAIL_SIDE, *encoder.record.preprocessing.size)
+
+
+@cache
+def _encoder(model: str, threads: int) -> ImageEncoder:
+    return ImageEncoder(model, threads, has_cuda())
+
+
+@cache
+def _transcriber(threads: int) -> "Transcriber":
+    from tapseek.models.speech import Transcriber
+
+    return Transcriber(threads=threads)
+
+
+@cache
+def _screen_reader(threads: int) -> "ScreenReader":
+    from tapseek.models.ocr import ScreenReader
+
+    return ScreenReader(threads=threads)

@@ -1,0 +1,53 @@
+"""Takes items out of a collection. Media files are never touched."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tapseek.collection.store import Collection
+from tapseek.collection.writer import Writer, open_writer
+
+
+def remove(collection: Collection, paths: Sequence[Path] = (), missing: bool = False) -> int:
+    """Remove files at or below `paths`, or only those of them that are gone. Returns the number of items removed."""
+    below = [Path(path).expanduser().resolve() for path in paths]
+    with open_writer(collection.path) as writer:
+        files = [Path(os.fsdecode(path)) for (path,) in writer.rows("SELECT path FROM files")]
+        if below or not missing:
+            files = [file for file in files if any(map(file.is_relative_to, below))]
+        if missing:
+            files = [file for file in files if not file.exists()]
+        if files:
+            with writer.transaction():
+                for file in files:
+                    writer.forget_file(file)
+        removed = remove_items_without_files(writer)
+        writer.publish(writer.manifest.finished)
+    return removed
+
+
+def remove_items_without_files(writer: Writer) -> int:
+    """Their ids stay taken. Their words and pictures go, except the pictures that a pinned generation shows."""
+    orphans = writer.rows(
+        """SELECT id, first_keyframe, keyframes FROM items
+        WHERE NOT removed AND NOT EXISTS (SELECT 1 FROM files WHERE item = items.id)"""
+    )
+    if not orphans:
+        return 0
+    collection = Collection(writer.path)
+    pinned = {item for n in collection.pinned() for item in np.flatnonzero(collection.generation(n).layout.present)}
+    with writer.transaction():
+        for item, _, _ in orphans:
+            for table in ("cues", "passages", "done"):
+                writer.rows(f"DELETE FROM {table} WHERE item = ?", item)
+            writer.rows(
+                """UPDATE items SET removed = 1, hash = NULL, name = '', stem = '', path = x'', relative_path = '',
+                title = '', description = '', taken_at = NULL, lat = NULL, lon = NULL WHERE id = ?""",
+                item,
+            )
+    with writer.thumbnails.atomic():
+        spans = [(first, first + count) for item, first, count in orphans if item not in pinned]
+        writer.thumbnails.conn.executemany("DELETE FROM thumbnails WHERE keyframe >= ? AND keyframe < ?", spans)
+    return len(orphans)

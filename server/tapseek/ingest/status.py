@@ -1,0 +1,71 @@
+"""What is indexed, what waits, and what was skipped and why."""
+
+import os
+from pathlib import Path
+from typing import TypedDict
+
+from filelock import FileLock, Timeout
+
+from tapseek.collection.catalog import Catalog
+from tapseek.collection.store import Collection
+from tapseek.collection.writer import readable
+from tapseek.ingest.words import WORD_STAGES
+
+
+class Problem(TypedDict):
+    path: str
+    reason: str
+
+
+class Status(TypedDict):
+    collection: str
+    generation: int
+    finished: bool
+    running: bool
+    model: str | None
+    text_engine: str
+    items: dict[str, int]  # by kind
+    keyframes: int
+    copies: int
+    waiting: dict[str, int]  # items, by stage
+    folders: list[str]
+    missing: list[str]
+    skipped: list[Problem]
+    problems: list[Problem]  # of files that were indexed all the same
+
+
+def status(collection: Collection) -> Status:
+    generation, catalog = collection.current(), Catalog(collection.path / "catalog.db")
+    files = [path for (path,) in catalog.rows("SELECT path FROM files WHERE item IS NOT NULL ORDER BY path")]
+    kinds = dict(catalog.rows("SELECT kind, count(*) FROM items WHERE NOT removed GROUP BY kind"))
+
+    def problems(sql: str) -> list[Problem]:
+        return [{"path": readable(path), "reason": reason} for path, reason in catalog.rows(f"{sql} ORDER BY 1")]
+
+    return {
+        "collection": readable(collection.path),
+        "generation": generation.number,
+        "finished": generation.finished,
+        "running": _is_locked(collection.path),
+        "model": generation.model.name if generation.model else None,
+        "text_engine": generation.text.engine(collection.settings()),
+        "items": kinds,
+        "keyframes": len(generation.layout.order),
+        "copies": len(files) - sum(kinds.values()),
+        "waiting": {stage.name: len(stage.waiting(catalog)) for stage in WORD_STAGES},
+        "folders": [readable(path) for (path,) in catalog.rows("SELECT path FROM roots")],
+        "missing": [readable(path) for path in files if not Path(os.fsdecode(path)).exists()],
+        "skipped": problems("SELECT path, problem FROM files WHERE item IS NULL"),
+        "problems": problems(
+            """SELECT path, problem FROM files WHERE item IS NOT NULL AND problem IS NOT NULL UNION
+            SELECT path, stage || ': ' || problem FROM done JOIN items ON id = item WHERE problem IS NOT NULL"""
+        ),
+    }
+
+
+def _is_locked(folder: Path) -> bool:
+    try:
+        with FileLock(folder / "writer.lock", timeout=0):
+            return False
+    except Timeout:
+        return True

@@ -1,0 +1,51 @@
+"""Example pictures that searchers have uploaded. They are held in memory only, and the oldest make room."""
+
+import io
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable
+
+from PIL.Image import Image
+
+from tapseek.collection.thumbnail import thumbnail
+from tapseek.errors import NotFoundError, TapseekError, UnreadableError
+
+MOST_PICTURES = 128
+_SIDE = 640
+
+
+class Pictures:
+    def __init__(self) -> None:
+        self._held: OrderedDict[str, Image] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def add(self, content: bytes) -> str:
+        from tapseek.media.photo import open_photo
+
+        try:
+            image = open_photo(io.BytesIO(content), min_side=_SIDE)
+        except UnreadableError as error:
+            raise TapseekError(f"That picture cannot be used: {error}") from None
+        image.thumbnail((_SIDE, _SIDE))
+        name = secrets.token_hex(12)
+        with self._lock:
+            self._held[name] = image
+            if len(self._held) > MOST_PICTURES:
+                self._held.popitem(last=False)
+        return name
+
+    def image(self, name: str) -> Image:
+        with self._lock:
+            if name not in self._held:
+                raise NotFoundError("That picture is no longer on the server. Add it again.")
+            self._held.move_to_end(name)
+            return self._held[name]
+
+    def thumbnail(self, name: str) -> bytes:
+        return thumbnail(self.image(name))
+
+    def forget(self, names: Iterable[str]) -> None:
+        with self._lock:
+            for name in names:
+                self._held.pop(name, None)

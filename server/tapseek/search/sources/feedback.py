@@ -1,0 +1,65 @@
+"""Bayesian relevance feedback, after SOMHunter (Kratochvíl et al., 2020)."""
+
+import numpy as np
+
+from tapseek.collection.arrays import Ids, Mask, Scores
+from tapseek.collection.generation import Generation
+from tapseek.collection.vectors import dot
+from tapseek.models.encoder import Vectors, unit
+from tapseek.search.query import Query
+from tapseek.search.sources.source import Source
+from tapseek.search.sources.visual import keyframe_vectors, neutral_for_sound
+
+TEMPERATURE = 0.05
+MOST_PASSED_OVER, FEWEST_PASSED_OVER = 64, 8
+# A nat of evidence against the whole range of a text's list, which is about six standard deviations.
+WEIGHT_OF_A_NAT = 0.08
+
+
+class FeedbackSource(Source):
+    """The log likelihood of the searcher's marks, were a keyframe the target.
+
+    With k(i, x) = exp(cos(i, x) / s), a like l has the chance k(i, l) / (k(i, l) + P), where P sums k(i, n) over the
+    keyframes that were passed over. An unlike u has the chance of not being picked, P / (k(i, u) + P).
+    """
+
+    name = "feedback"
+
+    def __init__(self, generation: Generation, query: Query, weight: float, method: str) -> None:
+        self._generation, self._weight, self._method = generation, weight, method
+        item, order = generation.layout.item, generation.layout.order
+        liked, unliked = keyframe_vectors(generation, query.like), keyframe_vectors(generation, query.unlike)
+        # The rest of a marked item was not passed over in any useful sense.
+        marked = set(item[query.like + query.unlike].tolist())
+        passed = [
+            k for k in dict.fromkeys(query.seen) if k < len(item) and generation.present[k] and item[k] not in marked
+        ]
+        passed = passed[-MOST_PASSED_OVER:]
+        if len(passed) < FEWEST_PASSED_OVER:
+            spread = order[np.linspace(0, len(order) - 1, 2 * FEWEST_PASSED_OVER).astype(int)].tolist()
+            passed += [k for k in spread if item[k] not in marked] or spread
+        self._likes, self._unlikes = len(liked), len(unliked)
+        self._probes = _probes(np.concatenate([liked, unliked, keyframe_vectors(generation, passed)]))
+
+    def best(self, allowed: Mask, depth: int) -> Ids:
+        if not self._likes:
+            return self._generation.layout.order[allowed[self._generation.layout.order]][:depth].astype(np.intp)
+        centre = unit(self._probes[: self._likes].mean(axis=0))
+        return self._generation.vectors.nearest(centre, depth // 2, allowed, self._method)
+
+    def scores(self, keyframes: Ids) -> Scores:
+        kernel = np.exp((dot(self._generation.vectors.rows, self._probes, keyframes) - 1) / TEMPERATURE, dtype=float)
+        liked, unliked, passed = np.split(kernel, [self._likes, self._likes + self._unlikes])
+        others = passed.sum(axis=0)
+        evidence = -np.log1p((others + unliked.sum(axis=0)) / liked).sum(axis=0) - np.log1p(unliked / others).sum(
+            axis=0
+        )
+        return neutral_for_sound(self._generation, keyframes, evidence.astype(np.float32))
+
+    def weight(self, low: float, high: float) -> float:
+        # This undoes MinMax: more marks are more evidence, and should count for more.
+        return self._weight * WEIGHT_OF_A_NAT * (high - low)
+
+
+def _probes(vectors: Vectors) -> Vectors:
+    return np.pad(vectors, [(0, 0), (0, 1)])
