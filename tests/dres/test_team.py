@@ -78,20 +78,21 @@ def test_the_task_stands_while_dres_is_down():
 
 
 def test_logs_follow_in_the_background(dres, team):
-    query = Query(text="a red bus", concepts=["outdoor"], like=[7], offset=100)
-    team.log("result", logs.result_log(query, [Answer(item="a", time=2).for_dres(), Answer(item="b").for_dres()]))
-    team.log("query", {"timestamp": 1, "events": logs.query_events(query, 1)})
-    [sent] = eventually(lambda: dres.logs["query"])
+    query = Query(text="a red bus", concepts=["outdoor"], like=[7])
+    team.log_search(query, [Answer(item="a", time=2), Answer(item="b")])
+    team.log_search(query.model_copy(update={"offset": 2}), [Answer(item="c")])
+    eventually(lambda: len(dres.logs["result"]) == 2)
+    [sent] = dres.logs["query"]
     assert [(event["category"], event["value"]) for event in sent["events"]] == [
         ("TEXT", "a red bus"),
         ("TEXT", "outdoor"),
         ("IMAGE", "7"),
     ]
-    assert [result["rank"] for result in dres.logs["result"][0]["results"]] == [101, 102]
+    assert [result["rank"] for log in dres.logs["result"] for result in log["results"]] == [1, 2, 3]
 
 
 def test_logs_that_dres_will_not_take_are_counted(dres, team, monkeypatch):
     monkeypatch.setattr(logs, "RETRY_SECONDS", 0)
     dres.log_status = 400
-    team.log("query", {"timestamp": 1, "events": []})
+    team.log_events([logs.event(1, "BROWSING", "tap", "a")])
     assert eventually(lambda: team.view()["lost_logs"]) == 1

@@ -37,13 +37,13 @@ class Comparison:
     topics: int
     paired: bool = False
     difference: float | None = None
-    interval: tuple[float, float] | None = None  # 95%
+    interval: tuple[float, float] | None = None  # at 1 - alpha
     standardised: float | None = None  # in standard deviations of one task, topic and side held equal
     standardised_interval: tuple[float, float] | None = None
     df: float | None = None
     p: float | None = None
     margin: float | None = None
-    equivalence_interval: tuple[float, float] | None = None  # 90%: inside the margin exactly when the test passes
+    equivalence_interval: tuple[float, float] | None = None  # at 1 - 2 alpha; inside the margin if the test passes
     equivalence_p: float | None = None  # two one-sided tests
     note: str | None = None
 
@@ -53,14 +53,14 @@ class Variance(NamedTuple):
     df: float
 
 
-def verdict(p: float | None, equivalence_p: float | None) -> Verdict:
-    different = p is not None and p < ALPHA
-    if equivalence_p is not None and equivalence_p < ALPHA:
+def verdict(p: float | None, equivalence_p: float | None, alpha: float = ALPHA) -> Verdict:
+    different = p is not None and p < alpha
+    if equivalence_p is not None and equivalence_p < alpha:
         return "different, within the margin" if different else "equivalent"
     return "different" if different else "inconclusive"
 
 
-def compare(tasks: pd.DataFrame, margin: float | None = None) -> Comparison:
+def compare(tasks: pd.DataFrame, margin: float | None = None, alpha: float = ALPHA) -> Comparison:
     """`tasks` has a row for each task: `participant`, `topic`, `value`, and `first`, which is true on one side."""
     tasks = _on_both_sides(tasks, "topic")
     paired = not _on_both_sides(tasks, "participant").empty
@@ -86,8 +86,8 @@ def compare(tasks: pd.DataFrame, margin: float | None = None) -> Comparison:
     variance = _with_topics(between, tasks)
     error = float(np.sqrt(variance.value))
     estimate = stats.t(variance.df, loc=difference, scale=error)
-    low, high = map(float, estimate.interval(1 - ALPHA))
-    inner_low, inner_high = map(float, estimate.interval(1 - 2 * ALPHA))
+    low, high = map(float, estimate.interval(1 - alpha))
+    inner_low, inner_high = map(float, estimate.interval(1 - 2 * alpha))
     spread = float(np.sqrt(fit.scale))
     return Comparison(
         counts,

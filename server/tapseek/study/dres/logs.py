@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
+from tapseek.errors import NotFoundError
 from tapseek.search.query import Query
 from tapseek.study.dres.client import DresClient, DresError, NoReplyError
 
@@ -14,6 +15,7 @@ TRIES = 3
 RETRY_SECONDS = 1.0
 
 Json = dict[str, Any]
+Kind = Literal["query", "result"]
 
 CATEGORIES = {
     **dict.fromkeys(["tap", "double_tap", "long_press", "scroll", "swipe", "zoom", "back"], "BROWSING"),
@@ -48,8 +50,7 @@ def query_events(query: Query, timestamp: int) -> list[Json]:
     return [event(timestamp, category, kind, value) for category, kind, values in parts for value in values]
 
 
-def result_log(query: Query, answers: Iterable[Json]) -> Json:
-    timestamp = now_ms()
+def result_log(query: Query, answers: Iterable[Json], timestamp: int) -> Json:
     return {
         "timestamp": timestamp,
         "sortType": "score",
@@ -66,14 +67,14 @@ class LogSender:
         self.lost = 0
         self._client = client
         self._on_loss = on_loss
-        self._backlog: queue.Queue[tuple[str, Literal["query", "result"], Json] | None] = queue.Queue()
+        self._backlog: queue.Queue[tuple[str, Kind, Callable[[], Json]] | None] = queue.Queue()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="dres-logs", daemon=True)
         self._thread.start()
 
-    def send(self, evaluation: str, kind: Literal["query", "result"], body: Json) -> None:
+    def send(self, evaluation: str, kind: Kind, make_body: Callable[[], Json]) -> None:
         if self._backlog.qsize() < BACKLOG:
-            self._backlog.put((evaluation, kind, body))
+            self._backlog.put((evaluation, kind, make_body))
         else:
             self._lose()
 
@@ -88,7 +89,11 @@ class LogSender:
             if not self._deliver(*entry):
                 self._lose()
 
-    def _deliver(self, evaluation: str, kind: Literal["query", "result"], body: Json) -> bool:
+    def _deliver(self, evaluation: str, kind: Kind, make_body: Callable[[], Json]) -> bool:
+        try:
+            body = make_body()
+        except NotFoundError:
+            return False  # a result has left the collection since the search
         for attempt in range(TRIES):
             self._closing.wait(attempt * RETRY_SECONDS)
             try:

@@ -1,13 +1,14 @@
 """One team's view of a competition: the running task, and what each teammate has submitted."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any
 
 from tapseek.errors import TapseekError
+from tapseek.search.query import Query
 from tapseek.study.dres.client import DresClient, DresError, Evaluation, State, Status, Task
-from tapseek.study.dres.logs import LogSender
+from tapseek.study.dres.logs import LogSender, now_ms, query_events, result_log
 
 POLL_SECONDS = 1.0
 FEED_LENGTH = 1000
@@ -107,9 +108,18 @@ class Team:
                 entry.status, entry.message = outcome.status, outcome.message
             self._changed()
 
-    def log(self, kind: Literal["query", "result"], body: dict[str, Any]) -> None:
+    def log_search(self, query: Query, results: Iterable[Answer]) -> None:
+        """Returns at once: `results` is only read on the thread that sends the log."""
+        asked_at = now_ms()
+        if not query.offset:
+            self.log_events(query_events(query, asked_at))
         if evaluation := self._evaluation:
-            self._logs.send(evaluation, kind, body)
+            self._logs.send(evaluation, "result", lambda: result_log(query, map(Answer.for_dres, results), asked_at))
+
+    def log_events(self, events: Iterable[dict[str, Any]]) -> None:
+        body = {"timestamp": now_ms(), "events": list(events)}
+        if body["events"] and (evaluation := self._evaluation):
+            self._logs.send(evaluation, "query", lambda: body)
 
     def refresh(self, wanted: str | None = None) -> None:
         """Ask DRES what is running. While it cannot be reached, the last known task stands."""

@@ -26,7 +26,7 @@ def vbs_textual_topics(queries: list[dict[str, Any]]) -> list[Topic]:
 def vbs_2020_topics(tasks: list[dict[str, Any]]) -> list[Topic]:
     """One task a line. Ranges are in frames and no frame rate is given, so the target is the whole video."""
     topics = []
-    for task in tasks:
+    for task in {task["name"]: task for task in tasks}.values():  # a task is listed again for each session it was in
         targets = [{"item": f"{span['videoNumber']:05d}"} for span in task["videoRanges"]]
         texts = [(hint["delay"], hint["text"]) for hint in task["textList"]]
         fields: dict[str, Any] = {"targets": targets}
