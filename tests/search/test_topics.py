@@ -38,7 +38,7 @@ def test_topics_are_the_same_however_they_were_saved(tmp_path, text):
         "t1 0 My trip, day 1 1\nt2  Q0  00031  1\n",
         "t1\t0\tMy trip, day 1\t1\nt2\t0\t00031\t1\n",
         "t1\tMy trip, day 1.MOV\nt2\tC:\\videos\\00031.mp4\n",
-        'file,topic,relevant\n"holiday/My trip, day 1.mov",t1,yes\n00031,t2,1.0\n',
+        'file,topic,relevant\n"holiday/My trip, day 1.mov",t1,yes\n00031,t2,1E+00\n',
         "query-id\tcorpus-id\tscore\nt1\tMy trip, day 1\t1\nt2\t00031\t1\n",
     ],
 )
@@ -82,6 +82,9 @@ def test_an_item_is_named_by_stem_file_name_or_path(written, name):
         (read_topics, "t1\tone\nt2\t\n", "t2 has no text"),
         (read_topics, "t1,one\nt2,two\nt3,three, four\n", "too many cells"),
         (read_topics, "a man sings\na dog barks\n", "should hold topic and text"),
+        (read_topics, "a man sings\tt1\na dog barks\tt2\n", "put the ids first"),
+        (read_qrels, "topic,relevance\nt1,1\n", "no column called item"),
+        (read_qrels, "t1,a,inf\n", "not a whole number"),
         (read_qrels, "t1 0 a 1\nt1 0 a 0\n", "twice"),
         (read_qrels, "t1,0,a\n", "not a whole number"),
         (read_qrels, "t1 0 a 1\nt2 0 b 1\nt3 0 c\n", "no relevance"),

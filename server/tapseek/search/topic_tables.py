@@ -39,6 +39,9 @@ def named_rows(sheets: Sequence[Table], headings: Mapping[str, str], layouts: Se
     rows = [row for row in max(sheets, key=len, default=[]) if not _is_comment(row)]
     if not rows:
         raise UnreadableError("it is empty")
+    if len(named := _columns(rows[0], headings)) > 1:
+        missing = next(field for field in layouts[0] if field not in named)
+        raise UnreadableError(f"the header {quoted(rows[0])} has no column called {missing}; add or rename one")
     widths = [_width(row) for row in rows]
     usual = mode(widths)
     layout = next((layout for layout in layouts if len(layout) == usual), None)

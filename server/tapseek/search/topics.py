@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from tapseek.errors import UnreadableError
@@ -88,6 +89,8 @@ def topic_rows(path: Path, optional: Mapping[str, str] | None = None) -> list[Ro
             raise UnreadableError(f"the topic id {row['topic']} is used twice; give each topic its own")
     if not rows:
         raise UnreadableError("it has no topics below its header")
+    if all(" " in topic and " " not in row.get("text", " ") for topic, row in rows.items()):
+        raise UnreadableError("its ids look like sentences and its texts like ids; put the ids first")
     return list(rows.values())
 
 
@@ -106,8 +109,9 @@ def qrels_rows(path: Path) -> list[Row]:
 
 def relevance(row: Row) -> int:
     written = row.get("relevance", "1").casefold()
-    if whole := re.fullmatch(r"([-+]?\d{1,6})([.,]00?)?", written):
-        return int(whole[1])
+    with suppress(ValueError):
+        if (grade := float(written.replace(",", "."))).is_integer():
+            return int(grade)
     if written in WORDS_FOR_RELEVANCE:
         return WORDS_FOR_RELEVANCE[written]
     raise UnreadableError(

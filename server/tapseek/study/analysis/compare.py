@@ -1,6 +1,6 @@
 """Compare two sides (groups or conditions) when tasks repeat over both participants and topics.
 
-The tasks are not independent, so the test is a quasi-F test (Clark, 1973) in its t form, with participants and
+The tasks are not independent, so the test is a quasi-F test in its t form, with participants and
 topics both random:
 
     variance = variance between participants + max(0, MS(side x topic) - MS(residual)) * (1/n1 + 1/n2)

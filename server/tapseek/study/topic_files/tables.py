@@ -78,7 +78,7 @@ def _target(row: Row) -> dict[str, Any]:
 
 def _seconds(row: Row, field: str) -> float:
     written = row[field]
-    match = re.fullmatch(r"((?:\d+:){0,2}\d+(?:[.,]\d+)?) ?s?", written)
+    match = re.fullmatch(r"((?:\d+:){0,2}\d+(?:[.,]\d+)?(?:[Ee][-+]?\d\d?)?) ?s?", written)
     if not match or re.fullmatch(r"[1-9]\d{0,2},\d{3}", written):  # 1,500 could be either
         raise UnreadableError(f"topic {row['topic']} has the time {written!r}; write seconds as 75.5 or 1:15.5")
     parts = reversed(match[1].replace(",", ".").split(":"))
