@@ -16,6 +16,7 @@ DEMUXERS = "aac,ac3,aiff,amr,asf,avi,caf,dv,flac,flv,gif,matroska,mov,mp3,mpeg,m
 MAX_FRAME_PIXELS = 8192 * 8192
 MAX_SECONDS = 7 * 24 * 3600
 MAX_JUMP = 10.0  # seconds; in a broadcast or camcorder stream a longer gap is a restarted clock
+SEEK_MARGIN = 1.0  # seconds; seeking goes by decoding times, which run a little ahead of the times shown
 MAX_BAD_PACKETS = 1000  # in a row
 
 
@@ -37,6 +38,13 @@ def video_stream(container: InputContainer) -> av.VideoStream | None:
     stills = Disposition.attached_pic | Disposition.timed_thumbnails
     streams = [stream for stream in container.streams.video if not stream.disposition & stills]
     return max(streams, key=_preference, default=None)
+
+
+def required_video(container: InputContainer) -> av.VideoStream:
+    stream = video_stream(container)
+    if stream is None:
+        raise UnreadableError("it holds no pictures")
+    return stream
 
 
 def audio_stream(container: InputContainer) -> av.AudioStream | None:
@@ -63,6 +71,10 @@ def has_index(container: InputContainer) -> bool:
     return container.format.name.startswith(("mov", "matroska"))
 
 
+def may_restart(container: InputContainer) -> bool:
+    return container.format.name in ("mpeg", "mpegts")
+
+
 def packets(container: InputContainer, *streams: Stream) -> Iterator[av.Packet]:
     """The streams' packets, as far as the file can be read."""
     try:
@@ -86,7 +98,7 @@ class Decoder:
             self._codec.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
         self._tick = float(stream.time_base or 0)
         self._shift = -origin(container)
-        self._may_restart = container.format.name in ("mpeg", "mpegts")
+        self._may_restart = may_restart(container)
         # AVI stores no display times, and those that FFmpeg makes up are out of order when there are B-frames.
         self._uses_dts = self._is_video and container.format.name == "avi"
         self._step = 1 / float(getattr(stream, "guessed_rate", None) or 25)
@@ -126,3 +138,10 @@ def decode(container: InputContainer, stream: Stream) -> Iterator[tuple[float, A
     for packet in packets(container, stream):
         yield from decoder.decode(packet)
     yield from decoder.decode(None)
+
+
+def first_frame(frames: Iterator[tuple[float, Any]]) -> tuple[float, Any]:
+    first = next(frames, None)
+    if first is None:
+        raise UnreadableError("none of it can be decoded; it is damaged or copy-protected")
+    return first

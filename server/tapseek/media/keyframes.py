@@ -15,7 +15,6 @@ import av
 import numpy as np
 from PIL.Image import Image
 
-from tapseek.errors import UnreadableError
 from tapseek.media import container as recordings
 from tapseek.media.photo import open_photo
 from tapseek.media.picture import Display
@@ -30,7 +29,7 @@ CANDIDATES = 6  # frames held for each stretch
 MIN_TAIL = 0.4  # the end of a shot needs this share of the spacing to get a keyframe of its own
 SAME_PIXEL = 12  # brightness or colour difference, out of 255
 SAME_PICTURE = 0.02  # share of pixels that may differ
-OFF_CENTRE_COST = 30.0  # a frame at a stretch's edge must be steadier by half of this to win
+OFF_CENTRE_COST = 100.0  # a frame at a stretch's edge must be steadier by half of this to win
 SAME_TIME = 0.002  # seconds; stored times are rounded
 SEEK_BEYOND = 5.0  # seconds; over a shorter way, decoding on is quicker than seeking
 MIN_RATE_TO_SKIP = 20  # frames a second
@@ -60,7 +59,7 @@ def keyframes(
         yield from (Keyframe(number * SOUND_SPACING, number * SOUND_SPACING, None) for number in range(count))
     else:
         with recordings.open_recording(path) as container:
-            stream = _video(container)
+            stream = recordings.required_video(container)
             if not shot_starts:
                 _skip_unreferenced_frames(container, stream)
             display, frames = _start(container, stream)
@@ -78,13 +77,12 @@ def frames_at(path: Path, facts: Facts, times: Iterable[float], *, min_side: int
         yield from (open_photo(path, min_side=min_side) for _ in times)
         return
     with recordings.open_recording(path) as container:
-        stream = _video(container)
+        stream = recordings.required_video(container)
         display, frames = _start(container, stream)
         shown, coming = next(frames), next(frames, None)
         for time in times:
             if coming and time - coming[0] > SEEK_BEYOND and _keyframe_between(container, stream, coming[0], time):
-                # Seeking goes by decoding times, which run a little ahead of the times shown.
-                recordings.seek(container, stream, time - 1)
+                recordings.seek(container, stream, time - recordings.SEEK_MARGIN)
                 frames = recordings.decode(container, stream)
                 coming = next(frames, None)
             while coming and coming[0] <= time + SAME_TIME:
@@ -97,24 +95,17 @@ def _keyframe_between(container: av.container.InputContainer, stream: av.VideoSt
     if not (recordings.has_index(container) and stream.time_base):
         return False
     index = stream.index_entries
-    found = index.search_timestamp(int((end - 1 + recordings.origin(container)) / stream.time_base))
+    found = index.search_timestamp(
+        int((end - recordings.SEEK_MARGIN + recordings.origin(container)) / stream.time_base)
+    )
     return found >= 0 and index[found].timestamp * stream.time_base - recordings.origin(container) > start
-
-
-def _video(container: av.container.InputContainer) -> av.VideoStream:
-    stream = recordings.video_stream(container)
-    if stream is None:
-        raise UnreadableError("it holds no pictures")
-    return stream
 
 
 def _start(
     container: av.container.InputContainer, stream: av.VideoStream
 ) -> tuple[Display, Iterator[tuple[float, av.VideoFrame]]]:
     frames = recordings.decode(container, stream)
-    first = next(frames, None)
-    if first is None:
-        raise UnreadableError("none of its pictures can be decoded")
+    first = recordings.first_frame(frames)
     return Display(stream, first[1]), itertools.chain([first], frames)
 
 
@@ -176,9 +167,10 @@ def _chosen(stretches: Iterable[_Stretch], spacing: float, *, keep_black_shots: 
         yield look, 0.0
 
 
-def _cost(look: Look, stretch: _Stretch) -> tuple[bool, float]:
+def _cost(look: Look, stretch: _Stretch) -> tuple[bool, bool, float]:
+    """The first frame comes last: after a cut it may still be blended, and its motion is unknown."""
     off_centre = abs(look.time - (stretch.start + stretch.end) / 2) / max(stretch.end - stretch.start, SAME_TIME)
-    return look.is_black, look.change + OFF_CENTRE_COST * off_centre
+    return look.is_black, look.time == stretch.start, look.change + OFF_CENTRE_COST * off_centre
 
 
 def _alike(look: Look, other: Look) -> bool:

@@ -1,5 +1,6 @@
 """What both iPad Safari and Chromium play, at the times and in the orientation that indexing saw."""
 
+from itertools import islice
 from pathlib import Path
 
 import av
@@ -10,6 +11,7 @@ from tapseek.media.picture import Display
 
 H264_PROFILES = ("Constrained Baseline", "Baseline", "Main", "High")
 MAX_PLAYED_PIXELS = 4096 * 2304
+MP3_FRAMES_CHECKED = 2000
 MAX_START_OFFSET = 0.1  # seconds; players disagree on what a later first timestamp means
 
 
@@ -18,11 +20,7 @@ def plays_as_it_is(path: Path, container: InputContainer, display: Display | Non
     if abs(recordings.origin(container)) > MAX_START_OFFSET:
         return False
     if video is None or display is None:
-        # Seeking in MP3 is an estimate, which can be many seconds out when the bit rate varies.
-        is_wave = container.format.name == "wav" and path.suffix.lower() == ".wav"
-        if audio and is_wave:
-            return audio.codec_context.name == "pcm_s16le"
-        return _is_mp4(path, container) and audio is not None and sound_plays(audio)
+        return audio is not None and _sound_file_plays(path, container, audio)
     return (
         _is_mp4(path, container)
         and len(container.streams.video) == 1
@@ -50,6 +48,16 @@ def sound_plays(stream: av.AudioStream) -> bool:
 def starts_at_once(container: InputContainer, stream: av.VideoStream) -> bool:
     start = float((stream.start_time or 0) * (stream.time_base or 0))
     return start - recordings.origin(container) <= MAX_START_OFFSET
+
+
+def _sound_file_plays(path: Path, container: InputContainer, audio: av.AudioStream) -> bool:
+    if path.suffix.lower() != f".{container.format.name}":
+        return _is_mp4(path, container) and sound_plays(audio)
+    if container.format.name == "mp3":
+        # Players find a time in MP3 by arithmetic, which is many seconds out when the bit rate varies.
+        sizes = [packet.size for packet in islice(recordings.packets(container, audio), MP3_FRAMES_CHECKED)][:-1]
+        return max(sizes, default=0) - min(sizes, default=0) <= 1
+    return container.format.name == "wav" and audio.codec_context.name == "pcm_s16le"
 
 
 def _is_mp4(path: Path, container: InputContainer) -> bool:

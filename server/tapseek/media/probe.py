@@ -28,9 +28,7 @@ def probe(path: Path) -> Facts:
         main = video or audio
         if main is None:
             raise UnreadableError("it holds neither pictures nor sound")
-        _, first = next(recordings.decode(container, main), (0.0, None))
-        if first is None:
-            raise UnreadableError("none of it can be decoded; it is damaged or copy-protected")
+        _, first = recordings.first_frame(recordings.decode(container, main))
         display = Display(video, first) if video else None
         width, height = display.size if display else (None, None)
         return Facts(
@@ -47,12 +45,12 @@ def probe(path: Path) -> Facts:
 def _duration(path: Path, container: InputContainer) -> float:
     """Where the last packet ends. Headers are wrong in cut-off, streamed and variable-rate files."""
     stated = (container.duration or 0) / av.time_base
-    if container.format.name in ("mpeg", "mpegts"):
+    if recordings.may_restart(container):
         return _measured_length(path)
     end = _last_packet_end(path, stated - 1) if recordings.has_index(container) else 0.0
     end = end or _last_packet_end(path, 0) or stated
     # A header that agrees is the more exact, since it knows about edit lists and padding.
-    return min(stated if abs(stated - end) < 0.5 and stated else end, recordings.MAX_SECONDS)
+    return min(stated if abs(stated - end) <= 1 and stated else end, recordings.MAX_SECONDS)
 
 
 def _last_packet_end(path: Path, start: float) -> float:

@@ -37,7 +37,7 @@ class Look:
 
 def looks(frames: Iterable[tuple[float, av.VideoFrame]], *, every: float = 1 / LOOKS_PER_SECOND) -> Iterator[Look]:
     reformatter = VideoReformatter()
-    previous, previous_colours = None, np.zeros(0)
+    previous, previous_colours = None, np.zeros(2048, np.intp)
     for time, frame in frames:
         if previous and time - previous.time < every:
             continue
