@@ -2,25 +2,26 @@
 
 import functools
 import signal
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from socket import socket
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from tapseek.cli.options import collection_option
+from tapseek.cli.options import collection_option, folder_option, note_missing_java
+from tapseek.cli.serve_banner import print_addresses, print_trust_steps
 from tapseek.collection.store import Collection
 from tapseek.errors import TapseekError
 from tapseek.web import network
 
 if TYPE_CHECKING:
-    from tapseek.search.searcher import Searcher
     from tapseek.web.app import Server
     from tapseek.web.certificates import Certificates
+    from tapseek.web.desk import Desk
 
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=network.DEFAULT_PORT, show_default=True, help="0 takes a free one."
@@ -33,7 +34,11 @@ class Serving:
     port: int = network.DEFAULT_PORT
     lan: bool = False
     https: bool = False
-    host_names: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+
+    @property
+    def host_names(self) -> list[str]:
+        return [*network.own_names(), *self.other_names]
 
 
 def serve_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -51,14 +56,23 @@ def serve_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command()
-@collection_option
+@folder_option
 @serve_options
-def serve(collection: Collection, serving: Serving) -> None:
+@click.option("--study", type=click.Path(path_type=Path), metavar="STUDY", help="Run the study in this folder.")
+@click.option("--dres", metavar="URL", help="Compete as a team on this DRES server.")
+def serve(folder: Path | None, serving: Serving, study: Path | None, dres: str | None) -> None:
     """Serve a collection to browsers and tablets."""
-    serve_collection(collection, serving)
+    if study and dres:
+        raise click.UsageError("A server runs a study or a competition. Leave out --study or --dres.")
+    if study:
+        _serve_study(study, folder, serving)
+    else:
+        collection_option(serve_collection)(folder=folder, serving=serving, dres=dres)
 
 
-def serve_collection(collection: Collection, serving: Serving, on_ready: Callable[[], None] | None = None) -> None:
+def serve_collection(
+    collection: Collection, serving: Serving, on_ready: Callable[[], None] | None = None, dres: str | None = None
+) -> None:
     """Serve until Ctrl-C or SIGTERM, then return. The collection may be empty and be filled by another process.
 
     `on_ready` is called once the port is ours and the address has been printed.
@@ -71,30 +85,49 @@ def serve_collection(collection: Collection, serving: Serving, on_ready: Callabl
         from tapseek.web.desk import Desk
 
         access = Access(collection.path)
-        server = Server(Desk(Searcher(collection), Log(collection.path / "log.db")), access, _host_names(serving))
-        server.every(1, server.announce_collection)
-        _run(server, listener, serving, on_ready)
+        with closing(Log(collection.path / "log.db")) as log:
+            server = Server(Desk(Searcher(collection), log), access, serving.host_names)
+            if dres:
+                from tapseek.web.competition import add_competition, sign_in
+
+                add_competition(server, sign_in(dres))
+            server.every(1, server.announce_collection)
+            _run(server, listener, serving, on_ready)
 
 
-def _host_names(serving: Serving) -> list[str]:
-    return [*network.own_names(), *serving.host_names]
+def _serve_study(study: Path, collection: Path | None, serving: Serving) -> None:
+    with network.listen(serving.port, serving.lan) as listener:
+        from tapseek.cli.study import describe_plan, prepare_footage
+        from tapseek.study.folder import StudyFolder
+        from tapseek.study.ledger import Ledger
+        from tapseek.study.planning import make_plan, pinned_searcher
+        from tapseek.web.study_server import study_server
+
+        folder = StudyFolder(study)
+        searcher = pinned_searcher(folder, collection)
+        with closing(Ledger(folder.path, make_plan(folder, searcher.generation))) as ledger:
+            click.echo(describe_plan(ledger.plan))
+            prepare_footage(folder, searcher.generation, ledger.plan)
+            origin = network.tablet_origin(listener.getsockname()[1], serving.https, serving.lan)
+            _run(study_server(folder, searcher, ledger, origin, serving.host_names), listener, serving)
 
 
 def _run(server: "Server", listener: socket, serving: Serving, on_ready: Callable[[], None] | None = None) -> None:
-    if sys.platform == "win32":
-        from tapseek.web.windows_runner import run
-    else:
-        from tapseek.web.runner import run
-
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     with closing(server), suppress(KeyboardInterrupt):
         addresses = network.lan_addresses() if serving.lan else []
         certificates = _add_https(server, addresses) if serving.https else None
-        _print_addresses(server, listener.getsockname()[1], serving, addresses, certificates)
+        local, *shared = (
+            network.origin(host, listener.getsockname()[1], serving.https) for host in [network.LOOPBACK, *addresses]
+        )
+        print_addresses(server.desk.searcher.collection.name, server.access, local, shared if serving.lan else None)
+        if certificates:
+            print_trust_steps((shared or [local])[0], certificates)
         if on_ready:
             on_ready()
-        threading.Thread(target=_warm_up, args=[server.desk.searcher], daemon=True).start()
-        run(server.app, listener, certificates.server if certificates else None)
+        threading.Thread(target=_warm_up, args=[server.desk], daemon=True).start()
+        server.run(listener, certificates.server if certificates else None)
 
 
 def _add_https(server: "Server", addresses: list[str]) -> "Certificates":
@@ -105,49 +138,17 @@ def _add_https(server: "Server", addresses: list[str]) -> "Certificates":
 
     if addresses and not covers(addresses[0]):
         raise TapseekError(f"--https works on private networks, and {addresses[0]} is not on one. Leave it out.")
-    issued = issue(user_data_path("tapseek") / "https", network.own_names(), ["127.0.0.1", *addresses])
+    issued = issue(user_data_path("tapseek") / "https", network.own_names(), [network.LOOPBACK, *addresses])
     server.app.add_url_rule(
         "/tapseek-ca.crt", "authority", lambda: send_file(issued.authority, "application/x-x509-ca-cert")
     )
     return issued
 
 
-def _print_addresses(
-    server: "Server", port: int, serving: Serving, addresses: list[str], certificates: "Certificates | None"
-) -> None:
-    import segno
-
-    access = server.access
-    local, *shared = (network.origin(host, port, serving.https) for host in ["127.0.0.1", *addresses])
-    click.echo(f"Serving {server.desk.searcher.collection.name}. Ctrl-C stops it.")
-    click.echo(f"  On this computer: {network.link(local, token=access.token)}")
-    for origin in shared:
-        click.echo(f"  On a tablet:      {network.link(origin, token=access.token)}")
-    if shared:
-        # Half-block characters may not survive a redirected output's encoding.
-        segno.make(network.link(shared[0], token=access.token)).terminal(compact=sys.stdout.isatty(), border=2)
-    elif serving.lan:
-        click.echo("  This computer is on no network. Join the tablets' Wi-Fi and start again.")
-    else:
-        click.echo("  Add --lan to let tablets in.")
-    if access.console_token:
-        click.echo(
-            f"  Console, for the experimenter only: {network.link(local, '/console', token=access.console_token)}"
-        )
-    if certificates:
-        click.echo(
-            f"To trust this server, open {(shared or [local])[0]}/tapseek-ca.crt once on each tablet, past the warning.\n"
-            "  iPad: Settings > Profile Downloaded > Install; then General > About > Certificate Trust Settings.\n"
-            "  Android: Settings > Security > Encryption & credentials > Install a certificate > CA certificate.\n"
-            f"  The file is {certificates.authority}, with SHA-256 {certificates.fingerprint}"
-        )
-
-
-def _warm_up(searcher: "Searcher") -> None:
+def _warm_up(desk: "Desk") -> None:
     try:
-        searcher.warm_up()
+        if desk.searcher.settings.text_engine == "auto":
+            note_missing_java()
+        desk.warm_up()
     except TapseekError as error:
         click.echo(f"Searching will fail: {error}", err=True)
-        return
-    if searcher.text_engine == "builtin":
-        click.echo("Terrier is not in use (it needs Java 11 or later), so text is ranked by the built-in engine.")

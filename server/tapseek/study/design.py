@@ -20,22 +20,23 @@ Label = Annotated[str, Field(min_length=1, max_length=60)]
 class Group(Strict):
     name: Label
     participants: int = Field(ge=1, le=1000)
-    conditions: list[Label] = []
+    conditions: list[Label] = Field(default=[])
     """The conditions that its members meet. All of them if left out."""
 
 
 class Condition(Strict):
     name: Label
-    disable: list[Feature] = []
+    disable: list[Feature] = Field(default=[])
 
 
 class Topics(Strict):
-    count: int = Field(default=24, ge=1)
-    """How many of the study's topics are used, from the first on."""
-    per_participant: int = Field(default=12, ge=1)
+    count: int | None = Field(default=None, ge=1)
+    """How many of the study's topics are used, from the first on. All but the training topic if left out."""
+    per_participant: int | None = Field(default=None, ge=1)
+    """All of them if left out."""
     training: bool | str = True
     """A topic's id, true for the first one that is not used otherwise, or false for no training."""
-    use: list[str] = []
+    use: list[str] = Field(default=[])
     """The ids of the topics to use, in place of `count`."""
 
 
@@ -60,7 +61,7 @@ class Question(Strict):
     """A scale runs from 1 to this."""
     low: str = ""
     high: str = ""
-    choices: list[str] = []
+    choices: list[str] = Field(default=[])
     optional: bool = False
 
     @model_validator(mode="after")
@@ -97,7 +98,7 @@ class Design(Strict):
     conditions: list[Condition] = Field(default=[Condition(name="full")], min_length=1)
     consent: Consent
     analysis: Analysis = Analysis()
-    questionnaires: list[Questionnaire] = []
+    questionnaires: list[Questionnaire] = Field(default=[])
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import orjson
+from pydantic_core import to_jsonable_python
 from sqlite_utils import Database, Migrations
 
 from tapseek.errors import TapseekError
@@ -154,7 +155,7 @@ def get_records(connection: sqlite3.Connection, kind: str) -> list[Any]:
 
 
 def as_json(data: object) -> str:
-    return orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return orjson.dumps(data, default=to_jsonable_python, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
 @contextmanager

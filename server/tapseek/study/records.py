@@ -105,6 +105,7 @@ class Check:
     seconds: float
     verdict: Verdict
     item: str | None = None
+    item_id: int | None = None
     item_hash: str | None = None
     time: float | None = None  # seconds into the item
     start: float | None = None  # of the shot that holds `time`

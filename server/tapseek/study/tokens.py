@@ -29,6 +29,10 @@ def stored_secret(path: Path, variable: str | None = None, groups: int = 4) -> s
     return secret
 
 
+def access_token(folder: Path) -> str:
+    return stored_secret(folder / "token", "TAPSEEK_TOKEN")
+
+
 def plain_code(typed: str) -> str:
     """A personal code without regard to case, spaces or dashes."""
     return "".join(filter(str.isalnum, typed.lower()))

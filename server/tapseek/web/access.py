@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Literal
 
 from flask import Response, after_this_request, request
-from werkzeug.exceptions import TooManyRequests, Unauthorized
+from werkzeug.exceptions import Forbidden, TooManyRequests, Unauthorized
 
-from tapseek.study.tokens import plain_code, stored_secret
+from tapseek.study.tokens import access_token, plain_code, stored_secret
 
 GUESSES = 10
 GUESS_SECONDS = 60
@@ -27,6 +27,12 @@ class Caller:
 
     experimenter: bool = False
     who: str | None = None  # a study's participant
+
+    @property
+    def participant(self) -> str:
+        if self.who is None:
+            raise Forbidden("Enter your personal code first.")
+        return self.who
 
 
 class Throttle:
@@ -56,7 +62,7 @@ class Access:
     def __init__(
         self, folder: Path, console_token: str | None = None, codes: Callable[[], Mapping[str, str]] = dict
     ) -> None:
-        self.token = stored_secret(folder / "token", "TAPSEEK_TOKEN")
+        self.token = access_token(folder)
         self.console_token = console_token
         self._tokens = {"access": self.token} | ({"console": console_token} if console_token else {})
         self._codes = codes
@@ -80,11 +86,12 @@ class Access:
         return replace(caller, who=self._owner_of(code) if code else self._remembered_participant())
 
     def sign_in(self, token: str) -> Caller:
-        """Set the cookies that a token earns."""
+        """Set the cookies that a token earns. A browser is the experimenter's or a participant's, never both."""
         experimenter = self._badge_of(token) == "console"
         self._set("access", self._digest(self.token))
+        self._set("console", self._digest(self._tokens["console"]) if experimenter else None)
         if experimenter:
-            self._set("console", self._digest(self._tokens["console"]))
+            self.leave()
         return Caller(experimenter=experimenter)
 
     def join(self, code: str) -> str:

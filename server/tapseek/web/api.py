@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar, get_type_hints
 
 import orjson
@@ -109,9 +109,7 @@ def json_response(data: object, status: int = 200) -> Response:
 def _allowed(caller: Caller, role: Role) -> Caller:
     if role == "experimenter" and not caller.experimenter:
         raise Forbidden("This is for the experimenter. Open the console link that `tapseek serve` printed.")
-    if role == "participant" and caller.who is None:
-        raise Forbidden("Enter your personal code first.")
-    return caller
+    return replace(caller, who=caller.participant) if role == "participant" else caller
 
 
 def _read_body(model: type[BaseModel] | type[bytes]) -> BaseModel | bytes:

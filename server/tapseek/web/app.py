@@ -1,8 +1,11 @@
 """Puts the routes, the socket and the guards together."""
 
 import logging
+import sys
 import threading
 from collections.abc import Callable, Iterable
+from pathlib import Path
+from socket import socket
 from typing import Any
 
 from flask import Flask, Response, request, session
@@ -44,7 +47,7 @@ class Server:
         self.api = Api(self.app, self.socketio, access)
         self.on_connect: list[Callable[[Caller], None]] = []
         self.on_disconnect: list[Callable[[Caller], None]] = []
-        self.on_close: list[Callable[[], None]] = [desk.log.close]  # called last to first
+        self.on_close: list[Callable[[], None]] = []  # called last to first
         self._closing = threading.Event()
         self._announced = desk.searcher.summary()
 
@@ -81,6 +84,14 @@ class Server:
         if summary != self._announced:
             self._announced = summary
             self.socketio.emit("collection", summary)
+
+    def run(self, listener: socket, certificate: Path | None = None) -> None:
+        """Answer until interrupted."""
+        if sys.platform == "win32":
+            from tapseek.web.windows_runner import run
+        else:
+            from tapseek.web.runner import run
+        run(self.app, listener, certificate)
 
     def close(self) -> None:
         self._closing.set()

@@ -42,6 +42,9 @@ class Desk:
         self._search_slots = threading.Semaphore(os.cpu_count() or 1)
         self._known_settings: set[str] = set()
 
+    def warm_up(self) -> None:
+        self.searcher.warm_up()
+
     def session(self, caller: Caller) -> Session:
         return {"mode": self.mode, "collection": self.searcher.summary(), "disabled": [], "who": caller.who}
 

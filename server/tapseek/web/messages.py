@@ -46,7 +46,7 @@ class ClientEvent(Strict):
     client_time: float = Field(ge=0, le=1e14)
     """Milliseconds since 1970."""
     context: Context = Context()
-    data: Annotated[dict[str, JsonValue], AfterValidator(_small)] = {}
+    data: Annotated[dict[str, JsonValue], AfterValidator(_small)] = Field(default={})
 
 
 class Batch(Strict):

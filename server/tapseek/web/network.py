@@ -10,6 +10,7 @@ import psutil
 from tapseek.errors import TapseekError
 
 DEFAULT_PORT = 8765
+LOOPBACK = "127.0.0.1"
 VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg", "tailscale", "bridge")
 
 
@@ -34,6 +35,10 @@ def origin(host: str, port: int, https: bool = False) -> str:
     return f"{'https' if https else 'http'}://{host}:{port}"
 
 
+def tablet_origin(port: int, https: bool, lan: bool) -> str:
+    return origin([*(lan_addresses() if lan else []), LOOPBACK][0], port, https)
+
+
 def link(origin: str, path: str = "/", **secrets: str) -> str:
     return f"{origin}{path}?{urlencode(secrets)}"
 
@@ -41,7 +46,7 @@ def link(origin: str, path: str = "/", **secrets: str) -> str:
 def listen(port: int, lan: bool) -> socket.socket:
     """From now on connections wait in line, and are answered as soon as the server is up."""
     try:
-        listener = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port), backlog=1024)
+        listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port), backlog=1024)
     except OSError as error:
         cause = "is in use, perhaps by another Tapseek" if error.errno == errno.EADDRINUSE else "cannot be opened"
         raise TapseekError(f"Port {port} {cause}. Choose another with --port.") from None
