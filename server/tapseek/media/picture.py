@@ -1,13 +1,12 @@
 """Makes a decoded frame look as a player shows it: upright, with square pixels, in standard dynamic range."""
 
-from typing import Any
-
 import av
 import numpy as np
-from av.video.reformatter import ColorPrimaries, ColorTrc, VideoReformatter
+from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from tapseek.media.photo import reduced_size
+from tapseek.media.tone import HDR_TRANSFERS, tone_curve
 
 _Turn = Image.Transpose
 # By the signs of a, b, c and d in the display matrix, which sends (x, y) to (ax + cy, bx + dy).
@@ -32,20 +31,18 @@ class Display:
         aspect = float(stream.sample_aspect_ratio or 1)
         if not 1 / MAX_PIXEL_ASPECT <= aspect <= MAX_PIXEL_ASPECT:
             aspect = 1
-        self._unturned_size = max(1, round(first.width * aspect)), first.height
+        unturned = max(1, round(first.width * aspect)), first.height
         self.turn = _turn(first)
         self.is_mirrored = self.turn in _MIRRORED
         self.is_interlaced = bool(first.interlaced_frame)
-        self.is_hdr = first.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
-        self.size = self._unturned_size[::-1] if self.turn in _SIDEWAYS else self._unturned_size
-        # Kept, because setting up the tone curve takes about a second.
-        self._reformatter = VideoReformatter()
-        self._field_picker = VideoReformatter()
+        self._transfer = first.color_trc
+        self.is_hdr = self._transfer in HDR_TRANSFERS
+        self.size = unturned[::-1] if self.turn in _SIDEWAYS else unturned
+        self._to_rgb, self._to_yuv, self._to_field = VideoReformatter(), VideoReformatter(), VideoReformatter()
 
     def image(self, frame: av.VideoFrame, min_side: int | None) -> Image.Image:
         """The frame as shown, with its short side reduced to `min_side`."""
-        rgb = self._converted(frame, reduced_size(self._unturned_size, min_side), "rgb24")
-        return self._turned(rgb.to_ndarray())
+        return self._image(frame, reduced_size(self.size, min_side))
 
     def even_size(self, min_side: int) -> tuple[int, int]:
         """The size of what `yuv` gives. H.264 needs even sides."""
@@ -54,24 +51,23 @@ class Display:
 
     def yuv(self, frame: av.VideoFrame, min_side: int) -> av.VideoFrame:
         """Like `image`, for an encoder: a new frame in 8-bit 4:2:0 with BT.709 colours."""
-        width, height = self.even_size(min_side)
-        size = (height, width) if self.turn in _SIDEWAYS else (width, height)
-        packed = self._converted(frame, size, "yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG").to_ndarray()
-        if self.turn is not None:
-            planes = packed[: size[1]], *packed[size[1] :].reshape(2, size[1] // 2, size[0] // 2)
-            packed = np.concatenate([np.ravel(self._turned(plane)) for plane in planes]).reshape(-1, width)
-        # Building it anew also sheds the rotation and HDR notes, which the encoder would pass on.
-        return av.VideoFrame.from_ndarray(packed, "yuv420p")
+        size = self.even_size(min_side)
+        if self.is_hdr or self.turn is not None or frame.interlaced_frame:
+            frame = av.VideoFrame.from_ndarray(np.asarray(self._image(frame, size)), "rgb24")
+        converted = self._to_yuv.reformat(
+            frame, *size, "yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG", threads=1
+        )
+        # Building it anew sheds the source's side data, such as captions, which the encoder would pass on.
+        return av.VideoFrame.from_ndarray(converted.to_ndarray(), "yuv420p")
 
-    def _converted(self, frame: av.VideoFrame, size: tuple[int, int], layout: str, **colours: Any) -> av.VideoFrame:
+    def _image(self, frame: av.VideoFrame, size: tuple[int, int]) -> Image.Image:
+        width, height = size[::-1] if self.turn in _SIDEWAYS else size
         if frame.interlaced_frame:  # one field alone has no combs
-            frame = self._field_picker.reformat(frame, height=frame.height // 2, interpolation="POINT", threads=1)
+            frame = self._to_field.reformat(frame, height=frame.height // 2, interpolation="POINT", threads=1)
+        rgb = self._to_rgb.reformat(frame, width, height, "rgb24", interpolation="BICUBIC", threads=1)
+        image = Image.fromarray(rgb.to_ndarray())
         if self.is_hdr:
-            colours |= {"dst_color_trc": ColorTrc.BT709, "dst_color_primaries": ColorPrimaries.BT709}
-        return self._reformatter.reformat(frame, *size, layout, interpolation="BICUBIC", threads=1, **colours)
-
-    def _turned(self, pixels: np.ndarray) -> Image.Image:
-        image = Image.fromarray(pixels)
+            image = image.filter(tone_curve(self._transfer))
         return image if self.turn is None else image.transpose(self.turn)
 
 

@@ -21,6 +21,8 @@ DESCRIPTION_HEADINGS = "description caption summary notes note comment comments 
 TAG_HEADINGS = "tags tag keywords keyword labels subject category categories people place location"
 HEADER_ROWS = 30  # titles and notes may come above the header
 
+_POSITION = re.compile(r"[+-]?\d+\.\d{3}")  # a location given as numbers is no word to search for
+
 
 @dataclass(frozen=True)
 class _Columns:
@@ -80,7 +82,7 @@ def _rows_by_name(
             description = Description(
                 "".join(_cells(row, columns.titles)[:1]),
                 " ".join(_cells(row, columns.descriptions)),
-                tuple(filter(None, tags)),
+                tuple(tag for tag in tags if tag and not _POSITION.match(tag)),
             )
             found.setdefault(name, []).append((tuple(f for f in folders if f not in (".", "..")), description))
     return found
