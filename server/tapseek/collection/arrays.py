@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-Ids = NDArray[np.intp]
+Ids = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float32]
 

@@ -31,7 +31,7 @@ class Reader:
 class Catalog(Reader):
     def items(self, where: str = "NOT removed", parameters: Sequence[Any] = ()) -> list[Item]:
         rows = self.rows(f"SELECT {', '.join(_ITEM_COLUMNS)} FROM items WHERE {where} ORDER BY name", parameters)
-        return [Item(*row[:_PATH], Path(os.fsdecode(row[_PATH])), *row[_PATH + 1 :]) for row in rows]  # type: ignore[arg-type, call-arg]
+        return [Item(*row[:_PATH], Path(os.fsdecode(row[_PATH])), *row[_PATH + 1 :]) for row in rows]  # type: ignore[call-arg]
 
     def items_by_id(self, ids: Iterable[int]) -> dict[int, Item]:
         items = self.items("id IN (SELECT value FROM json_each(?))", [json.dumps(list(ids))])

@@ -48,8 +48,18 @@ class Layout:
 
 
 _ITEM = np.dtype(
-    [("kind", "i1"), ("present", "?"), ("first_keyframe", "i4"), ("keyframe_count", "i4"), ("duration", "f8")]
-    + [("taken_at", "f8"), ("lat", "f8"), ("lon", "f8"), ("modified", "f8"), ("hash", "S16")]
+    [
+        ("kind", "i1"),
+        ("present", "?"),
+        ("first_keyframe", "i4"),
+        ("keyframe_count", "i4"),
+        ("duration", "f8"),
+        ("taken_at", "f8"),
+        ("lat", "f8"),
+        ("lon", "f8"),
+        ("modified", "f8"),
+        ("hash", "S16"),
+    ]
 )
 _KEYFRAME = np.dtype([("item", "i4"), ("time", "f8"), ("shot_start", "f8"), ("stretch", "i4")])
 

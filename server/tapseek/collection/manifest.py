@@ -45,7 +45,7 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def with_new_span(spans: list[Span], new: Span) -> list[Span]:
-    """Adds a segment, merged with earlier ones of its own size. So there are O(log n), and each id is seldom rebuilt."""
+    """Adds a segment, merged with earlier ones of its size. So there are O(log n), and an id is seldom rebuilt."""
     spans = list(spans)
     while spans and spans[-1].count <= 2 * new.count:
         last = spans.pop()

@@ -1,6 +1,5 @@
 """Turns the catalog into a new generation, and clears away what no generation needs."""
 
-import os
 import shutil
 import sqlite3
 import time
@@ -66,7 +65,7 @@ def _name_items(catalog: sqlite3.Connection) -> None:
     clashes = catalog.execute(
         f"SELECT stem, id, path FROM items WHERE NOT removed AND stem IN ({shared}) ORDER BY stem"
     )
-    names = []
+    names: list[tuple[str, int]] = []
     for _, group in groupby(clashes, lambda row: row[0]):
         _, ids, paths = zip(*group, strict=True)
         names += zip(distinct_names([PurePath(path.decode(errors="replace")) for path in paths]), ids, strict=True)
@@ -79,11 +78,7 @@ def _collect_garbage(home: Path) -> None:
     folders = sorted((f for f in (home / "generations").iterdir() if f.name.isdigit()), key=lambda f: int(f.name))
     needed = set()
     for folder, successor in zip(folders, [*folders[1:], None], strict=True):
-        if (
-            not successor
-            or (folder / "catalog.db").exists()
-            or time.time() - os.path.getmtime(successor) < GRACE_SECONDS
-        ):
+        if not successor or (folder / "catalog.db").exists() or time.time() - successor.stat().st_mtime < GRACE_SECONDS:
             needed |= {folder, *_parts(home, read_manifest(folder / "manifest.json"))}
     for pattern in ("generations/*", "text/*", "embeddings/*/codes/*", "embeddings/*/forests/*"):
         for folder in set(home.glob(pattern)) - needed:

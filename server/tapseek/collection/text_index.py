@@ -1,8 +1,10 @@
 """The metadata, speech, phonetic and on-screen text indexes, kept in immutable segments of passages."""
 
 import sqlite3
+from array import array
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -108,11 +110,24 @@ def _write_segment(folder: Path, catalog: sqlite3.Connection, span: Span) -> Non
 
     with building(folder) as partial:
         for name, (fields, terms) in INDEXES.items():
-            anchors = np.fromiter(passages("id, item, keyframe", fields), np.dtype((np.int32, 3)))
-            if len(anchors):
-                write_postings(partial / name, (terms(text) for (text,) in passages("text", fields)))
-                save_arrays(partial / name, {"anchors": anchors})
+            _write_index(partial / name, passages("id, item, keyframe, text", fields), terms)
         save_arrays(partial, _vocabulary(passages("text", ("metadata", "speech"))))
+
+
+def _write_index(folder: Path, passages: sqlite3.Cursor, terms: Callable[[str], list[str]]) -> None:
+    """Passages without terms are left out, and so is an index of nothing else, which Terrier cannot build."""
+    anchors = array("i")
+
+    def documents() -> Iterator[list[str]]:
+        for *anchor, text in passages:
+            if found := terms(text):
+                anchors.extend(anchor)
+                yield found
+
+    remaining = documents()
+    if first := next(remaining, None):
+        write_postings(folder, chain([first], remaining))
+        save_arrays(folder, {"anchors": np.array(anchors).reshape(-1, 3)})
 
 
 def _vocabulary(passages: sqlite3.Cursor) -> dict[str, NDArray]:

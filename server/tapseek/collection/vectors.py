@@ -38,7 +38,7 @@ def update_codes(folder: Path, rows: Rows, old: tuple[Span, ...]) -> list[Span]:
     start = old[-1].stop if old else 0
     if len(rows) - start <= (MOST_FOR_EXACT_SCAN // 10 if old else MOST_FOR_EXACT_SCAN):
         return list(old)
-    import faiss
+    faiss = _faiss()
 
     if not (folder / "codebook").exists():
         _train_codebook(folder / "codebook", rows)
@@ -73,36 +73,45 @@ class VectorIndex:
         self.rows = rows
         self._folder, self._manifest = folder, manifest
 
-    def nearest(self, probe: Vectors, count: int, allowed: Mask, method: str = "auto") -> Ids:
-        """About the `count` best allowed keyframes, in no order. Callers score them exactly."""
-        share = np.count_nonzero(allowed) / max(len(allowed), 1)
+    def nearest(self, probes: Vectors, count: int, allowed: Mask, method: str = "auto") -> Ids:
+        """About the `count` best allowed rows for a probe, or for each of a stack, in no order and perhaps repeated.
+
+        Callers score them exactly.
+        """
+        probes, size = np.atleast_2d(probes), np.count_nonzero(allowed)
         use_forest = method == "annoy" and self._manifest.forest
         indexed = use_forest or (method != "exact" and self._manifest.codes)
-        if not indexed or share * len(allowed) <= max(MOST_FOR_EXACT_SCAN, 4 * count):
-            ids = np.flatnonzero(allowed)
-        else:
-            # Neither index can filter, so each fetches as much more as the filter will take away.
-            search = self._search_forest if use_forest else self._search_codes
-            found, stop = search(probe, int(count / share))
-            ids = np.concatenate([found, np.arange(stop, len(self.rows))])
-            ids = ids[allowed[ids]]
-        return ids if len(ids) <= count else ids[top(dot(self.rows, probe, ids), count)]
+        if not indexed or size <= max(MOST_FOR_EXACT_SCAN, 4 * count):
+            return self._best_among(np.flatnonzero(allowed), probes, count)
+        # Neither index can filter, so each fetches as much more as the filter will take away.
+        search = self._search_forest if use_forest else self._search_codes
+        found, stop = search(probes, int(count * len(allowed) / size))
+        outside = self._best_among(stop + np.flatnonzero(allowed[stop:]), probes, count)
+        return np.concatenate([found[allowed[found]], outside])
 
-    def _search_codes(self, probe: Vectors, count: int) -> tuple[Ids, int]:
+    def _best_among(self, ids: Ids, probes: Vectors, count: int) -> Ids:
+        if len(ids) <= count:
+            return ids
+        scores = dot(self.rows, probes, None if len(ids) == len(self.rows) else ids)
+        return np.concatenate([ids[top(row, count)] for row in scores])
+
+    def _search_codes(self, probes: Vectors, count: int) -> tuple[Ids, int]:
         slope, indexes = self._codes
-        query = (probe[:-1] + probe[-1] * slope)[None].astype(np.float32)
-        found = [index.search(query, min(count, index.ntotal)) for index in indexes]
-        scores = np.concatenate([scores[0] for scores, _ in found])
-        ids = np.concatenate([ids[0] + span.start for (_, ids), span in zip(found, self._manifest.codes, strict=True)])
-        return ids[top(scores, count)], self._manifest.codes[-1].stop
+        queries = (probes[:, :-1] + probes[:, -1:] * slope).astype(np.float32)
+        _faiss().omp_set_num_threads(1)  # the setting belongs to the calling thread
+        found = [index.search(queries, min(count, index.ntotal)) for index in indexes]
+        scores = np.hstack([scores for scores, _ in found])
+        ids = np.hstack([ids + span.start for (_, ids), span in zip(found, self._manifest.codes, strict=True)])
+        best = [row[top(row_scores, count)] for row, row_scores in zip(ids, scores, strict=True)]
+        return np.concatenate(best), self._manifest.codes[-1].stop
 
-    def _search_forest(self, probe: Vectors, count: int) -> tuple[Ids, int]:
-        found = self._forest.get_nns_by_vector(probe[:-1].tolist(), count, search_k=_ANNOY_TREES * count)
-        return np.array(found, np.intp), self._forest.get_n_items()
+    def _search_forest(self, probes: Vectors, count: int) -> tuple[Ids, int]:
+        found = [self._forest.get_nns_by_vector(p[:-1].tolist(), count, search_k=_ANNOY_TREES * count) for p in probes]
+        return np.concatenate(found), self._forest.get_n_items()
 
     @cached_property
     def _codes(self) -> tuple[Vectors, list[Any]]:
-        import faiss
+        faiss = _faiss()
 
         paths = [self._folder / "codes" / span.name / "index.faiss" for span in self._manifest.codes]
         return load_arrays(self._folder / "codebook")["slope"], [faiss.read_index(str(path)) for path in paths]
@@ -119,7 +128,7 @@ class VectorIndex:
 
 
 def _train_codebook(folder: Path, rows: Rows) -> None:
-    import faiss
+    faiss = _faiss()
 
     sample = rows[:: max(1, len(rows) // _TRAINING_ROWS)].astype(np.float32)
     centred = sample - sample.mean(axis=0)
@@ -131,6 +140,14 @@ def _train_codebook(folder: Path, rows: Rows) -> None:
     with building(folder) as partial:
         faiss.write_index(index, str(partial / "empty.faiss"))
         save_arrays(partial, {"centre": sample[:, :-1].mean(axis=0), "slope": slope})
+
+
+def _faiss() -> Any:
+    import faiss
+
+    # Its threads spin while they wait, which is ruinous beside busy workers or other searches.
+    faiss.omp_set_num_threads(1)
+    return faiss
 
 
 def _annoy(rows: Rows) -> Any:

@@ -38,7 +38,7 @@ class Keyframes:
     vectors: Vectors
 
 
-def readable(path: bytes | Path) -> str:
+def readable(path: str | bytes | Path) -> str:
     """A path as text, even if its bytes are not UTF-8."""
     return os.fsencode(path).decode(errors="replace")
 

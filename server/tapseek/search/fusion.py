@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tapseek.collection.arrays import Ids, Mask, Scores
 from tapseek.search.sources.source import Source
+from tapseek.search.sources.visual import EmbeddingSource
 
 # What a list gives a keyframe that it cannot judge, as when sound alone meets a visual list.
 NEUTRAL = 0.35
@@ -26,7 +27,13 @@ class Fusion:
         self._scales: list[tuple[float, float, float]] = []
 
     def candidates(self, allowed: Mask, depth: int) -> Ids:
-        return np.concatenate([np.empty(0, np.intp), *(source.best(allowed, depth) for source in self.sources)])
+        """Each list's best, and the best of the embedding lists' sum, which need not be among the best of any."""
+        linear = [source for source in self.sources if isinstance(source, EmbeddingSource)]
+        found = [source.best(allowed, depth) for source in self.sources if len(linear) < 2 or source not in linear]
+        if len(linear) > 1:
+            summed = np.sum([source.gradient() for source in linear], axis=0)
+            found.append(linear[0].best(allowed, depth, np.stack([summed, *(source.probe for source in linear)])))
+        return np.concatenate([np.empty(0, np.intp), *found])
 
     def parts(self, keyframes: Ids) -> NDArray[np.float32]:
         """Each list's weighted, normalised scores, a row each. CombSUM is their sum.

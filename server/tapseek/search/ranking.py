@@ -105,7 +105,7 @@ class Ranking:
         return _Round(first, np.zeros(len(first), np.float32))
 
     def _rank_deeper(self, timings: Timings) -> _Round:
-        everything = np.count_nonzero(self._allowed) <= SCORE_ALL_BELOW * self._depth
+        everything = int(np.count_nonzero(self._allowed)) <= SCORE_ALL_BELOW * self._depth
         with timings.stage("candidates"):
             pool = np.flatnonzero(self._allowed) if everything else self._pool()
         with timings.stage("fusion"):

@@ -39,7 +39,7 @@ class Chains:
         self._totals = [steps[-1][by_place]]
         for scores in reversed(steps[:-1]):
             self._totals.insert(0, scores[by_place] + _range_max(self._totals[0], self._first, self._stop))
-        self.scores: Scores = self._totals[0][self._position] / len(steps)
+        self.scores = self._totals[0][self._position] / np.float32(len(steps))
 
     def follow(self, start: int) -> list[int | None]:
         """The keyframe of each step, for the chain that starts at a position in `keyframes`."""

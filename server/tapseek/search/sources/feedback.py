@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from tapseek.collection.arrays import Ids, Mask, Scores
+from tapseek.collection.arrays import Ids, Scores
 from tapseek.collection.generation import Generation
 from tapseek.collection.vectors import dot
 from tapseek.models.encoder import Vectors, unit
 from tapseek.search.query import Query
-from tapseek.search.sources.source import Source
-from tapseek.search.sources.visual import keyframe_vectors, neutral_for_sound
+from tapseek.search.sources.visual import EmbeddingSource, keyframe_vectors, neutral_for_sound
 
 TEMPERATURE = 0.05
 MOST_PASSED_OVER, FEWEST_PASSED_OVER = 64, 8
@@ -16,7 +15,7 @@ MOST_PASSED_OVER, FEWEST_PASSED_OVER = 64, 8
 WEIGHT_OF_A_NAT = 0.08
 
 
-class FeedbackSource(Source):
+class FeedbackSource(EmbeddingSource):
     """The log likelihood of the searcher's marks, were a keyframe the target.
 
     With k(i, x) = exp(cos(i, x) / s), a like l has the chance k(i, l) / (k(i, l) + P), where P sums k(i, n) over the
@@ -26,7 +25,7 @@ class FeedbackSource(Source):
     name = "feedback"
 
     def __init__(self, generation: Generation, query: Query, weight: float, method: str) -> None:
-        self._generation, self._weight, self._method = generation, weight, method
+        self._weight = weight
         item, order = generation.layout.item, generation.layout.order
         liked, unliked = keyframe_vectors(generation, query.like), keyframe_vectors(generation, query.unlike)
         # The rest of a marked item was not passed over in any useful sense.
@@ -40,12 +39,15 @@ class FeedbackSource(Source):
             passed += [k for k in spread if item[k] not in marked] or spread
         self._likes, self._unlikes = len(liked), len(unliked)
         self._probes = _probes(np.concatenate([liked, unliked, keyframe_vectors(generation, passed)]))
-
-    def best(self, allowed: Mask, depth: int) -> Ids:
+        self._direction = self._probes[: self._likes].sum(axis=0) - self._likes * self._probes[self._likes :].mean(
+            axis=0
+        )
         if not self._likes:
-            return self._generation.layout.order[allowed[self._generation.layout.order]][:depth].astype(np.intp)
-        centre = unit(self._probes[: self._likes].mean(axis=0))
-        return self._generation.vectors.nearest(centre, depth // 2, allowed, self._method)
+            self._direction = self._probes[self._unlikes :].mean(axis=0) - self._probes[: self._unlikes].mean(axis=0)
+        super().__init__(generation, unit(self._direction), method)
+
+    def gradient(self) -> Vectors:
+        return self._direction * np.float32(self._weight * WEIGHT_OF_A_NAT / TEMPERATURE)
 
     def scores(self, keyframes: Ids) -> Scores:
         kernel = np.exp((dot(self._generation.vectors.rows, self._probes, keyframes) - 1) / TEMPERATURE, dtype=float)

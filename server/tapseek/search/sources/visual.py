@@ -1,5 +1,7 @@
 """Lists from the joint text-image embeddings: a description, a concept, or an example picture."""
 
+from abc import abstractmethod
+
 import numpy as np
 
 from tapseek.collection.arrays import Ids, Mask, Scores
@@ -11,9 +13,24 @@ from tapseek.search.sources.source import Source
 
 # The most that a keyframe loses for being unlike its stretch, so that one shot in a long video is still found.
 CONTEXT_PENALTY = 0.015
+DEVIATIONS_IN_A_RANGE = 6.5  # from a list's lowest score to its highest, typically
 
 
-class VectorSource(Source):
+class EmbeddingSource(Source):
+    """A list whose best keyframes lie nearest to `probe`, so that one scan of the index serves several lists."""
+
+    def __init__(self, generation: Generation, probe: Vectors, method: str) -> None:
+        self._generation, self.probe, self._method = generation, probe.astype(np.float32), method
+
+    @abstractmethod
+    def gradient(self) -> Vectors:
+        """Roughly how its part of a fused score rises with a keyframe's embedding."""
+
+    def best(self, allowed: Mask, depth: int, probes: Vectors | None = None) -> Ids:
+        return self._generation.vectors.nearest(self.probe if probes is None else probes, depth, allowed, self._method)
+
+
+class VectorSource(EmbeddingSource):
     """Cosine to `vector`, less a share of hubness, blended with the same score for the keyframe's stretch."""
 
     def __init__(
@@ -29,18 +46,20 @@ class VectorSource(Source):
         label: str = "",
     ) -> None:
         self.name, self.label = name, label
-        self._generation, self._weight, self._method, self._context = generation, weight, method, context
-        self._probe = np.append(vector, -hubness).astype(np.float32)
+        self._weight, self._context = weight, context
+        super().__init__(generation, np.append(vector, -hubness), method)
 
-    def best(self, allowed: Mask, depth: int) -> Ids:
-        return self._generation.vectors.nearest(self._probe, depth, allowed, self._method)
+    def gradient(self) -> Vectors:
+        rows = self._generation.vectors.rows
+        sample = dot(rows, self.probe, np.arange(0, len(rows), max(1, len(rows) // 256)))
+        return self.probe * np.float32(self._weight / (DEVIATIONS_IN_A_RANGE * sample.std() + 1e-6))
 
     def scores(self, keyframes: Ids) -> Scores:
         generation = self._generation
-        scores = dot(generation.vectors.rows, self._probe, keyframes)
+        scores = dot(generation.vectors.rows, self.probe, keyframes)
         if self._context:
             stretches, member = np.unique(generation.layout.stretch[keyframes], return_inverse=True)
-            around = dot(generation.stretch_rows, self._probe, stretches)[member]
+            around = dot(generation.stretch_rows, self.probe, stretches)[member]
             scores += np.maximum(self._context * (around - scores), -CONTEXT_PENALTY)
         return neutral_for_sound(generation, keyframes, scores)
 

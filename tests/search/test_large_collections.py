@@ -1,0 +1,70 @@
+"""Pooling, FAISS and Annoy against exact scoring, with the thresholds lowered to suit a small synthetic collection."""
+
+import numpy as np
+import pytest
+
+import synthetic
+import tapseek
+from tapseek.collection import vectors
+from tapseek.collection.settings import change_settings
+from tapseek.collection.writer import open_writer
+from tapseek.search import ranking
+
+FILTER = {"after": "2018-01-01"}
+
+
+@pytest.fixture(scope="module")
+def large(collection_path, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("large") / "collection"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(vectors, "MOST_FOR_EXACT_SCAN", 1000)
+        patch.setattr(ranking, "DEPTH", 400)
+        for keyframes in (6000, 6500):
+            synthetic.main([str(keyframes), str(folder), "--like", str(collection_path)], standalone_mode=False)
+        yield folder
+
+
+def ids(folder, **query):
+    return [result["keyframes"][0]["id"] for result in tapseek.open(folder).search(**query)["results"]]
+
+
+def test_growth_adds_a_segment_and_keeps_the_earlier_one(large):
+    manifest = tapseek.open(large).generation.manifest
+    assert [(span.start, span.stop) for span in manifest.codes] == [(0, 6000), (6000, 6500)]
+    assert len(manifest.text) == 2
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"text": "a cat"},
+        {"text": "a rocket", "concepts": ["sky"], "filters": FILTER},
+        {"text": "coffee, then a motorbike"},
+        {"text": "a flower", "like": [17], "seen": [100, 900, 2000]},
+        {"similar_to": 3000, "group": "shot"},
+    ],
+)
+def test_a_pool_keeps_the_exact_best_results(large, monkeypatch, query):
+    pooled = ids(large, **query, limit=20)
+    monkeypatch.setattr(ranking, "DEPTH", 10_000)
+    assert len(set(pooled) & set(ids(large, **query, limit=20))) >= 18
+
+
+def test_paging_through_deeper_pools_gives_every_item_once(large):
+    searcher = tapseek.open(large)
+    total = searcher.search("a cat")["total"]
+    results = [r for offset in range(0, total, 100) for r in searcher.search("a cat", offset=offset)["results"]]
+    assert len({result["id"] for result in results}) == len(results) == searcher.summary()["items"]
+    assert (np.diff([result["score"] for result in results]) <= 0).all()
+    assert max(len(result["keyframes"]) for result in results) == 10
+
+
+def test_annoy_serves_the_top_50_for_similarity(large):
+    expected = ids(large, similar_to=3000, group="shot")
+    change_settings(large / "settings.toml", vectors="annoy")
+    with open_writer(large) as writer:
+        writer.publish(finished=True)
+        assert writer.manifest.forest.stop == 6500
+    found = ids(large, similar_to=3000, group="shot")
+    assert len(found) == 50
+    assert len(set(found) & set(expected)) >= 48
