@@ -1,6 +1,6 @@
 """How often the report's comparison rejects, on simulated studies whose truth is known.
 
-    python experiments/study_calibration.py [--studies 2000] [--seed 0]
+    python experiments/study_calibration.py [--studies 1000] [--seed 0]
 
 Times to find are log-normal, with variance between participants, between topics and in how well a side suits a
 topic, and are cut off at the limit. The naive column is Welch's test on the tasks as if they were independent.
@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from scipy import optimize, stats
+from threadpoolctl import threadpool_limits
 
 from tapseek.study.analysis.compare import ALPHA, compare
 
@@ -83,6 +84,7 @@ def true_difference(scenario: Scenario) -> float:
     return first.expect(ub=LIMIT) + LIMIT * first.sf(LIMIT) - second.expect(ub=LIMIT) - LIMIT * second.sf(LIMIT)
 
 
+@threadpool_limits.wrap(1)  # threads only slow down matrices this small
 def rates(scenario: Scenario, studies: int, seed: int) -> dict[str, float]:
     """The share of studies in which each test rejects, and in which the interval holds the truth."""
     random = np.random.default_rng(seed)
@@ -113,7 +115,7 @@ def at_the_margin(scenario: Scenario) -> Scenario:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--studies", type=int, default=2000, help="simulated studies for each scenario")
+    parser.add_argument("--studies", type=int, default=1000, help="simulated studies for each scenario")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     scenarios = {**SCENARIOS, "at the margin, 24 and 24 participants": at_the_margin(Scenario(sizes=(24, 24)))}

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 from click.testing import CliRunner
+
 from support.dres import PASSWORD, USERNAME, dres_server, eventually
 from support.server import serve
-
 from tapseek.cli.main import main
 
 

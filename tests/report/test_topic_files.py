@@ -70,12 +70,14 @@ def test_a_whole_dres_export_is_read_in_each_time_unit(tmp_path, unit, value):
             "range": span,
         },
         "qa": {"type": "TEXT", "target": "red"},
+        "pattern": {"type": "TEXT", "target": r"\red|pink\i"},
     }
     tasks = [{"name": name, "taskType": "T", "targets": [target], "hints": hints} for name, target in targets.items()]
     export = {"description": "words", "template": {"tasks": tasks}, "tasks": [{"templateId": "played"}]}
-    kis, question = load_topics(written(tmp_path / "run.json", json.dumps(export)))
+    kis, question, pattern = load_topics(written(tmp_path / "run.json", json.dumps(export)))
     assert (kis.targets[0].item, kis.targets[0].start) == ("007", pytest.approx(62.4))
     assert (question.kind, question.answers) == ("question", ["red"])
+    assert pattern.answers == []
 
 
 @pytest.mark.parametrize(

@@ -77,9 +77,8 @@ def compare(tasks: pd.DataFrame, margin: float | None = None, alpha: float = ALP
     if fit.df_resid < 1 or fit.model.rank <= topics:
         note = "Too few tasks to tell the sides from the topics."
         return Comparison(counts, topics, paired, margin=margin, note=note)
-    adjusted = fit.resid + fit.params[-1] * first
-    difference, between = _between_participants(tasks.assign(value=adjusted), paired)
-    if between.value < NEGLIGIBLE:
+    difference, between = _between_participants(tasks, fit.model.exog, paired)
+    if not between.value:
         note = "The participants do not vary on this measure, so its uncertainty cannot be estimated."
         return Comparison(counts, topics, paired, round(difference, 9), margin=margin, note=note)
 
@@ -118,16 +117,25 @@ def _least_squares(tasks: pd.DataFrame, *factors: pd.Series, extra: pd.Series | 
         return model.fit()
 
 
-def _between_participants(tasks: pd.DataFrame, paired: bool) -> tuple[float, Variance]:
-    means = tasks.groupby(["first", "participant"]).value.mean()
+def _between_participants(tasks: pd.DataFrame, design: np.ndarray, paired: bool) -> tuple[float, Variance]:
+    """The difference between the sides' mean participants, and its variance. `design` is topics, then the side.
+
+    Where participants draw different topics, fitting the topics soaks up some of the spread between participants.
+    To measure how much, the same sums are done for each participant's indicator, whose true spread is known.
+    """
+    searchers = [tasks["first"], tasks.participant]
+    values = np.column_stack([tasks.value, pd.get_dummies(tasks.groupby(searchers).ngroup())]).astype(float)
+    difficulty = design[:, :-1] @ np.linalg.lstsq(design, values)[0][:-1]
+    means = pd.DataFrame(values - difficulty, index=tasks.index).groupby(searchers).mean()
     first, second = means.xs(True), means.xs(False)
-    difference = float(first.mean() - second.mean())
-    if paired:
-        gaps = DescrStatsW(first - second)
-        return difference, Variance(float(gaps.std_mean) ** 2, len(first) - 1)
+    differences = (first.mean() - second.mean()).to_numpy()
     welch = CompareMeans(DescrStatsW(first), DescrStatsW(second))
-    value = float(welch.std_meandiff_separatevar) ** 2
-    return difference, Variance(value, float(welch.dof_satt()) if value >= NEGLIGIBLE else 1)
+    variances = (DescrStatsW(first - second).std_mean if paired else welch.std_meandiff_separatevar) ** 2
+    if variances[0] < NEGLIGIBLE or variances[1:].sum() < NEGLIGIBLE:
+        return float(differences[0]), Variance(0, 1)
+    df = len(first) - 1 if paired else CompareMeans(DescrStatsW(first[0]), DescrStatsW(second[0])).dof_satt()
+    restored = variances[0] * (differences[1:] ** 2).sum() / variances[1:].sum()
+    return float(differences[0]), Variance(float(restored), float(df))
 
 
 def _with_topics(between: Variance, tasks: pd.DataFrame) -> Variance:

@@ -20,9 +20,9 @@ Kind = Literal["query", "result"]
 CATEGORIES = {
     **dict.fromkeys(["tap", "double_tap", "long_press", "scroll", "swipe", "zoom", "back"], "BROWSING"),
     **dict.fromkeys(["play", "pause", "seek", "close_player", "shortlist", "history", "layout"], "BROWSING"),
-    **dict.fromkeys(["like", "unlike", "picture"], "IMAGE"),
+    **dict.fromkeys(["like", "unlike", "picture", "similar"], "IMAGE"),
     **dict.fromkeys(["concept", "suggestion", "step"], "TEXT"),
-    "hide": "FILTER",
+    **dict.fromkeys(["hide", "filter"], "FILTER"),
 }
 
 

@@ -23,6 +23,8 @@ def _topic(task: Json, task_types: dict[str, Json]) -> Topic:
     targets = [target for entry in written for target in _media(entry)]
     answers = [entry["target"] for entry in written if entry.get("type") == "TEXT"]
     answers += [text for entry in written for text in entry.get("targets", [])]
+    if any(answer.startswith("\\") for answer in answers):
+        answers = []  # a regular expression in Java's dialect, so a judge decides instead
     shown = next((media for hint in task["hints"] for media in _media(hint)), None)
     texts = [(hint.get("start") or 0, hint.get("description") or hint.get("text") or "") for hint in task["hints"]]
 
