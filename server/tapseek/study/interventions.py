@@ -22,6 +22,8 @@ def intervene(proctor: Proctor, attempt_id: str, action: Action) -> None:
         attempt = ledger.get(Attempt, attempt_id)
         running = attempt.outcome == "running"
         if action in ("void", "repeat"):
+            if attempt.repeat:
+                raise TapseekError("That task has been given again already.")
             attempt = replace(attempt, voided=True, repeat=action == "repeat")
             if running:
                 proctor.end(attempt, "skipped")

@@ -4,6 +4,7 @@ import logging
 import sys
 import threading
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from socket import socket
 from typing import Any
@@ -43,6 +44,7 @@ class Server:
             ping_interval=10,
             ping_timeout=10,
         )
+        _limit_websocket_messages(self.socketio)
         self.app.wsgi_app = Guard(self.app.wsgi_app, host_names)  # type: ignore[method-assign]
         self.api = Api(self.app, self.socketio, access)
         self.on_connect: list[Callable[[Caller], None]] = []
@@ -113,6 +115,12 @@ class Server:
         if "caller" in session and not self._closing.is_set():
             for listener in self.on_disconnect:
                 listener(session["caller"])
+
+
+def _limit_websocket_messages(socketio: SocketIO) -> None:
+    """Engine.IO measures a message only after reading all of it, and has no option to pass its limit down."""
+    engine = socketio.server.eio
+    engine._async = {**engine._async, "websocket": partial(engine._async["websocket"], max_message_size=MAX_JSON_BYTES)}
 
 
 def _add_headers(response: Response) -> Response:
