@@ -4,9 +4,10 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import pytest
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, CDPSession, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / "client_pwa/node_modules/axe-core/axe.min.js"
@@ -14,6 +15,9 @@ IPAD = {"width": 820, "height": 1180}
 IPAD_SIDEWAYS = {"width": 1180, "height": 820}
 PHONE = {"width": 390, "height": 844}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+
+# A gesture lasts only as long as the session that began it.
+_touching: WeakKeyDictionary[Page, CDPSession] = WeakKeyDictionary()
 
 
 @contextmanager
@@ -57,9 +61,12 @@ def centre(target: Locator) -> dict[str, float]:
 
 
 def double_tap(target: Locator) -> None:
-    """Chromium times the two taps itself, so a busy machine cannot stretch the gap."""
-    gesture = centre(target) | {"tapCount": 2, "duration": 20, "gestureSourceType": "touch"}
-    target.page.context.new_cdp_session(target.page).send("Input.synthesizeTapGesture", gesture)
+    """The page's timers are slowed meanwhile, so that a busy machine cannot stretch the gap between the taps."""
+    page, place = target.page, centre(target)
+    page.evaluate("window.quick = setTimeout; window.setTimeout = (run, ms) => quick(run, ms * 10); 0")
+    for _ in range(2):
+        page.touchscreen.tap(**place)
+    page.evaluate("window.setTimeout = quick; 0")
 
 
 def accessibility_faults(page: Page) -> list[str]:
@@ -89,3 +96,20 @@ def small_targets(page: Page) -> list[str]:
         })
         .map(control => control.outerHTML.slice(0, 120))"""
     )
+
+
+def touch(page: Page, phase: str, *fingers: tuple[float, float]) -> None:
+    """One step of a gesture: `phase` is "Start", "Move" or "End"."""
+    if page not in _touching:
+        _touching[page] = page.context.new_cdp_session(page)
+    points = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(fingers)]
+    _touching[page].send("Input.dispatchTouchEvent", {"type": f"touch{phase}", "touchPoints": points})
+
+
+def drag(target: Locator, dx: float) -> None:
+    """Move one finger sideways from the middle of `target`."""
+    x, y = centre(target).values()
+    touch(target.page, "Start", (x, y))
+    for step in range(1, 5):
+        touch(target.page, "Move", (x + dx * step / 4, y))
+    touch(target.page, "End")

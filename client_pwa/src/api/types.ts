@@ -27,6 +27,8 @@ export interface Query {
 
 export interface Keyframe {
   id: number;
+  /** The id of its item. In a sequence of photos, that differs from the result's. */
+  item?: number;
   time: number | null;
   thumbnail: string | null;
 }

@@ -51,7 +51,7 @@ function heading({ draft, first }: ResultList): string {
 function Status() {
   const store = useStore();
   const { list, busy, error } = store.page;
-  const { finished, items } = store.summary.value;
+  const { finished } = store.summary.value;
 
   function refresh() {
     log("refresh");
@@ -67,7 +67,7 @@ function Status() {
           Show new results
         </button>
       ) : (
-        !finished && <span class="indexing">Still indexing: {count(items, "item")} so far</span>
+        !finished && <span class="indexing">Still indexing</span>
       )}
     </div>
   );

@@ -5,7 +5,7 @@ export type Keys = Record<string, (() => void) | undefined | false>;
 /** Runs the handler for a key, unless the key belongs to a field, a button, a dialog or the browser. */
 export function handleKey(event: KeyboardEvent, keys: Keys): void {
   const target = event.target as Element;
-  if (event.defaultPrevented || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.defaultPrevented || event.altKey || document.querySelector("dialog[open], [inert] .search-app")) return;
   if (target.matches("input:not([type=range]), textarea, select")) return;
   if (event.key === " " && target.matches("button")) return;
   const handler = keys[event.ctrlKey || event.metaKey ? `Control+${event.key}` : event.key];

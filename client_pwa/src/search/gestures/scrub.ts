@@ -1,4 +1,5 @@
 import type { Playback } from "../viewer/playback";
+import { preventFling } from "./taps";
 
 const SLOP_PX = 10;
 /** A drag across the whole picture covers at most this long, so that it stays finer than the seek bar. */
@@ -26,6 +27,7 @@ export function scrubbing(playback: Playback, duration: number) {
       const width = (event.currentTarget as Element).clientWidth;
       playback.scrub(start.time + (moved / width) * Math.min(duration, MOST_SPAN_S));
     },
+    onTouchMove: preventFling,
     onPointerUp: lift,
     onPointerCancel: lift,
   };

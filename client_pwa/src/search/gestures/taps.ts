@@ -32,6 +32,11 @@ export function cancelTaps(): void {
   waiting = null;
 }
 
+/** For touchmove. Chrome would follow a drag with an unseen fling, and spend the next tap on stopping it. */
+export function preventFling(event: TouchEvent): void {
+  event.preventDefault();
+}
+
 /** The event listeners for an element. */
 export function taps(handlers: TapHandlers) {
   function lift() {

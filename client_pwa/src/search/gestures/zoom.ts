@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { preventFling } from "./taps";
 
 const MOST = 8;
 const SWIPE_PX = 60;
@@ -52,6 +53,7 @@ export class Zoom {
       this.touched.value = true;
     },
     onPointerMove: (event: PointerEvent) => this.move(event),
+    onTouchMove: preventFling,
     onPointerUp: (event: PointerEvent) => this.lift(event),
     onPointerCancel: (event: PointerEvent) => this.lift(event),
     onWheel: (event: WheelEvent) => {

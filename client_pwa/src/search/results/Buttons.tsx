@@ -73,7 +73,12 @@ export function AnswerButton({ hit, timeNow }: { hit: Hit; timeNow?(): number })
   }
 
   return (
-    <button type="button" class={verdict ? "button answer judged" : "button answer"} onClick={submit}>
+    <button
+      type="button"
+      class={verdict ? "button answer judged" : "button answer"}
+      disabled={!hit.item}
+      onClick={submit}
+    >
       {answer.label}
       {verdict && <small>{verdict}</small>}
     </button>

@@ -62,12 +62,12 @@ export function Tile({ hit, lead, children }: Props) {
     <button
       type="button"
       class={lead ? "tile lead" : "tile"}
-      aria-label={time ? `Play ${titleOf(hit)} from ${time}` : `Open ${titleOf(hit)}`}
       data-keyframe={keyframe.id}
       data-item={hit.id}
       onKeyDown={(event) => handleKey(event, keys(store, hit))}
       {...gestures(store, hit)}
     >
+      <span class="visually-hidden">{time ? `Play ${titleOf(hit)} from ` : `Open ${titleOf(hit)} `}</span>
       <Thumbnail keyframe={keyframe} eager={lead} />
       {time && (
         <span class="badge">

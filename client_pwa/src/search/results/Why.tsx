@@ -11,7 +11,7 @@ const SOURCES: Record<string, string> = {
   similar: "Looks like your example",
   feedback: "Fits your feedback",
 };
-const LEAD_IN = 28;
+const LEAD_IN = 14;
 
 /** Matching words tell a searcher more than "looks like it" does, so they come first. */
 export function mostTelling(reasons: Reason[]): Reason[] {

@@ -3,6 +3,7 @@ import type { Keyframe, Kind, Result } from "../../api/types";
 /** A keyframe that the searcher can act on, with its item and the result that showed it, if one did. */
 export interface Hit {
   id: number;
+  /** The name, which is empty until the viewer has loaded an item that no result named. */
   item: string;
   kind: Kind;
   title: string;
@@ -17,7 +18,16 @@ export function titleOf({ title, item }: Pick<Hit, "title" | "item">): string {
 }
 
 export function hitOf(result: Result, rank: number, keyframe = result.keyframes[0]): Hit {
-  return { id: result.id, item: result.item, kind: result.kind, title: result.title, keyframe, result, rank };
+  const id = keyframe.item ?? result.id;
+  return {
+    id,
+    item: id === result.id ? result.item : "",
+    kind: result.kind,
+    title: result.title,
+    keyframe,
+    result,
+    rank,
+  };
 }
 
 /** What the log records about a hit. */

@@ -113,6 +113,7 @@ export class Store {
   }
 
   view(hit: Hit): void {
+    this.notice.value = null;
     this.noteSearch();
     this.trail.push({ ...this.trail.place.value, viewing: hit });
   }

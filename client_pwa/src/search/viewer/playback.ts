@@ -34,9 +34,11 @@ export class Playback {
   }
 
   open(address: string): void {
+    const start = this.time.value;
     const on = (event: string, handler: () => void) => video.addEventListener(event, handler, this.closed);
     on("loadedmetadata", () => {
-      video.currentTime = this.time.value;
+      // The searcher may have moved on while the file was loading.
+      if (this.time.value !== start) video.currentTime = this.time.value;
     });
     on("timeupdate", () => {
       if (video.readyState && !video.seeking && !this.scrubbing.value) this.time.value = video.currentTime;
@@ -46,7 +48,7 @@ export class Playback {
     on("error", () => this.settle("failed"));
     on("play", () => this.report("play"));
     on("pause", () => this.report("pause"));
-    video.src = address;
+    video.src = `${address}#t=${start.toFixed(3)}`;
     this.load();
   }
 
