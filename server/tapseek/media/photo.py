@@ -44,7 +44,7 @@ def open_photo(source: Path | BinaryIO, *, min_side: int | None = None) -> Image
         size = reduced_size(photo.size, min_side)
         image = _eight_bit(photo).resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
         image = _in_srgb(image, photo.info.get("icc_profile"))
-        if turn := _UPRIGHT.get(_orientation(photo)):
+        if (turn := _UPRIGHT.get(_orientation(photo))) is not None:
             image = image.transpose(turn)
         image.info = {}
         return image

@@ -15,10 +15,13 @@ TINY_SIZE = (64, 36)
 LOOKS_PER_SECOND = 16  # frames in between are decoded but not compared
 NEIGHBOURS = 2  # on each side
 MIN_SHOT_SECONDS = 0.5
-MIN_CHANGE = 10.0  # mean difference of the pixels, out of 255
-CHANGE_RATIO = 2.5  # times the neighbours' change
-MIN_RECOLOURING = 0.3  # share of pixels that left their colour's bin; motion alters this little, even at 3 fps
+MIN_CHANGE = 18.0  # mean difference of a pixel, summed over Y, U and V
+CHANGE_RATIO = 3.0  # times the neighbours' change
+# Amid fast motion, or at a few frames a second, all pixels change anyway. Then the colours tell.
+MIN_RECOLOURING = 0.25  # share of pixels that left their colour's bin
 RECOLOURING_RATIO = 3.0
+CHANGE_RATIO_IF_RECOLOURED = 2.0
+FLASH_RETURN = 0.4  # a change is a flash if the picture soon comes back to within this share of it
 BLACK_LEVEL = 26  # video black is 16
 
 
@@ -51,7 +54,7 @@ def looks(frames: Iterable[tuple[float, av.VideoFrame]], *, every: float = 1 / L
         colours = np.bincount(bins.ravel(), minlength=2048)
         look = Look(time, frame, tiny, is_black=bool(tiny[0].max() < BLACK_LEVEL))
         if previous:
-            look.change = float(np.abs(tiny - previous.tiny).sum()) / bins.size
+            look.change = _distance(look, previous)
             look.recolouring = float(np.abs(colours - previous_colours).sum()) / (2 * bins.size)
         yield look
         previous, previous_colours = look, colours
@@ -64,7 +67,7 @@ def with_detected_cuts(all_looks: Iterable[Look]) -> Iterator[Look]:
     for look, after in _with_following(all_looks):
         if before and look.time - last_cut >= MIN_SHOT_SECONDS:
             fades_in = before[-1].is_black and not look.is_black
-            if fades_in or _stands_out(look, [*before, *after]):
+            if fades_in or (_stands_out(look, [*before, *after]) and not _is_flash(look, before, after)):
                 look.starts_shot, last_cut = True, look.time
         before.append(look)
         yield look
@@ -85,6 +88,18 @@ def _stands_out(look: Look, neighbours: list[Look]) -> bool:
         return False
     change = sum(neighbour.change for neighbour in neighbours) / len(neighbours)
     recolouring = sum(neighbour.recolouring for neighbour in neighbours) / len(neighbours)
-    return look.change >= CHANGE_RATIO * change or look.recolouring >= max(
-        MIN_RECOLOURING, RECOLOURING_RATIO * recolouring
+    recoloured = look.recolouring >= max(MIN_RECOLOURING, RECOLOURING_RATIO * recolouring)
+    return look.change >= (CHANGE_RATIO_IF_RECOLOURED if recoloured else CHANGE_RATIO) * change
+
+
+def _is_flash(look: Look, before: Sequence[Look], after: Sequence[Look]) -> bool:
+    """Whether the look begins or ends a brief departure from the same picture."""
+    pairs = [*((before[-1], later) for later in after), *((earlier, look) for earlier in before)]
+    return any(
+        last.time - first.time <= MIN_SHOT_SECONDS and _distance(first, last) < FLASH_RETURN * look.change
+        for first, last in pairs
     )
+
+
+def _distance(look: Look, other: Look) -> float:
+    return float(np.abs(look.tiny - other.tiny).sum()) / look.tiny[0].size

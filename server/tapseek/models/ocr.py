@@ -9,8 +9,8 @@ from PIL import Image
 
 from tapseek.models.onnx import silence_onnx_runtime
 
-GATE_PIXELS = 384 * 224  # the detector first looks at a copy this small, for about a sixth of the cost
-GATE_PROBABILITY = 0.3
+GATE_PIXELS = 512 * 288  # the detector first looks at a copy this small, for about a quarter of the cost
+GATE_PROBABILITY = 0.6
 READ_PIXELS = 960 * 544
 MAX_ENLARGEMENT = 1.5
 MAX_ASPECT = 20

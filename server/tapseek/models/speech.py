@@ -43,9 +43,9 @@ class Transcriber:
         cues: list[Cue] = []
         for start, block in blocks(mono_samples(path, RATE)):
             for segment in self._segments(block):
-                report(start + segment.end)
+                report(start + float(segment.end))
                 if _is_credible(segment):
-                    words = [Cue(round(start + w.start, 2), round(start + w.end, 2), w.word) for w in segment.words]
+                    words = [Cue(start + float(w.start), start + float(w.end), w.word) for w in segment.words]
                     # Whisper's words bring their own spaces, in the languages that have them.
                     cues += cues_from_words(without_loops(words), separator="")
             report(start + len(block) / RATE)
