@@ -31,7 +31,7 @@ def test_two_teammates_submit_a_frame_many_shots_and_text(browser, competition, 
         screen.button("Submit", screen.viewer).tap()
         expect(seen_by_teammate).to_contain_text("Wrong")
         assert dres.answers[0]["start"] == dres.answers[0]["end"] == pytest.approx(1000 * paused_at, abs=1)
-        expect(teammate.results.get_by_text("Wrong · Left tablet")).to_be_visible()
+        expect(teammate.results.get_by_text("Wrong")).to_be_visible()
         page.go_back()
 
         dres.judge = lambda answer: "INDETERMINATE"
@@ -40,7 +40,7 @@ def test_two_teammates_submit_a_frame_many_shots_and_text(browser, competition, 
             screen.results.nth(place).get_by_role("button", name="Collect").tap()
         assert len(dres.answers) == 1
         screen.button("Submit 2", bar).tap()
-        expect(teammate.results.get_by_text("With the judges · Left tablet")).to_have_count(2)
+        expect(teammate.results.get_by_text("With the judges")).to_have_count(2)
 
         dres.judge = lambda answer: "CORRECT"
         screen.button("Type answer", bar).tap()

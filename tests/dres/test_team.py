@@ -96,3 +96,14 @@ def test_logs_that_dres_will_not_take_are_counted(dres, team, monkeypatch):
     dres.log_status = 400
     team.log_events([logs.event(1, "BROWSING", "tap", "a")])
     assert eventually(lambda: team.view()["lost_logs"]) == 1
+
+
+def test_a_batch_does_not_spill_into_the_next_task(dres, team):
+    def end_the_task(answer):
+        dres.task_id = "task-2"
+        team.refresh()
+        return "WRONG"
+
+    dres.judge = end_the_task
+    team.submit([Entry(name, "A", Answer(item=name)) for name in "abc"])
+    assert dres.answers == [{"mediaItemName": "a"}]

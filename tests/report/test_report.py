@@ -102,6 +102,7 @@ def test_questionnaires_count_each_participant_once():
     forms = build_report(data)["groups"]["all"]["questionnaires"]
     assert (forms["task"]["hard"]["mean"], forms["task"]["hard"]["n"]) == ((2 + 7) / 2, 2)
     assert (forms["final"]["satisfaction"]["median"], forms["sus"]["score"]["mean"]) == (6.5, 75)
+    assert build_report(data)["topics"]["t0"]["questionnaires"]["task"]["hard"]["median"] == (1 + 7) / 2
     assert forms["final"]["tablet"]["counts"] == {"yes": 0, "no": 2}
     assert [sus_score(dict(zip(SUS_ITEMS, pair * 5, strict=True))) for pair in ([5, 1], [1, 5])] == [100, 0]
     assert sus_score({"sus1": 5}) is None

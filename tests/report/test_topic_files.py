@@ -43,6 +43,7 @@ def test_a_table_with_qrels_gives_every_kind_of_task(tmp_path):
         ("t.csv", "id,text,item,start,end\nt1,a bus,b,9,3", "after its end"),
         ("t.csv", "id,text,item,start,end\nt1,a bus,b,9,", "both a start and an end"),
         ("t.csv", 'id,text,item,start,end\nt1,a bus,b,1,"1,500"', "1,500"),
+        ("t.csv", "id,text,item,start,end\nt1,a bus,b,01:05:00,01:20:00", "took for hours"),
         ("t.csv", "id,text,kind\nt1,a bus,audio", "use text, visual"),
         ("t.json", '{"tasks": [', "not valid JSON"),
         ("t.json", '{"name": "x"}', "'tasks' is missing"),

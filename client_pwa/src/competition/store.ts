@@ -139,5 +139,5 @@ export function verdictOf(item: number): string | null {
     entries.find(({ status }) => status !== "refused") ??
     entries[0];
   if (entry?.status !== "correct" && tray.value?.some(({ id }) => id === item)) return "Collected";
-  return entry ? `${VERDICTS[entry.status]} · ${entry.member}` : null;
+  return entry ? VERDICTS[entry.status] : null;
 }

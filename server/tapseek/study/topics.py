@@ -46,12 +46,12 @@ class Topic(Strict):
     """A described target, a shown target, many right answers, or a typed answer."""
     text: str = ""
     """What is on screen when the task starts."""
-    hints: list[Hint] = []
+    hints: list[Hint] = Field(default=[])
     shown: Target | None = None
     """The clip or photo that the participant sees."""
-    targets: list[Target] = []
+    targets: list[Target] = Field(default=[])
     """Any one is right. For an ad-hoc topic, the answers known to be right; a judge decides on the others."""
-    answers: list[str] = []
+    answers: list[str] = Field(default=[])
     """The right answers to a question. Without any, a judge decides."""
     seconds: float | None = Field(default=None, gt=0)
     """The time limit that the topic's file gave, if any."""

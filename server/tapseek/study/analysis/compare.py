@@ -8,8 +8,8 @@ topics both random:
 The first term is that of Welch's test, or the paired test, on each participant's mean with the topics' difficulty
 taken out. The second is there because a side may suit some topics better than others.
 
-A miss counts at the time limit, so the mean time is the restricted mean survival time. Every miss is censored at
-that same limit, which makes the plain mean its Kaplan-Meier estimate.
+A miss counts at the time limit, so the mean time is the restricted mean survival time. All misses on a topic are
+censored at the same limit, which makes the plain mean its Kaplan-Meier estimate.
 """
 
 import warnings

@@ -41,6 +41,17 @@ def questionnaire_scores(data: StudyData, group: str) -> dict[str, dict[str, Any
     return scores
 
 
+def topic_scores(data: StudyData, topic: str) -> dict[str, dict[str, Any]]:
+    """The scales that follow each task, over everyone who did this topic."""
+    attempts = {attempt.id for attempt in data.attempts if attempt.topic == topic}
+    responses = grouped((r for r in counted_responses(data) if r.attempt in attempts), lambda r: r.questionnaire)
+    return {
+        form.name: {q.id: _summary(q, responses[form.name]) for q in form.questions if q.kind == "scale"}
+        for form in data.plan.design.questionnaires
+        if form.when == "after_task"
+    }
+
+
 def _summary(question: Question, responses: Sequence[Response]) -> dict[str, Any]:
     given = [(r.participant, r.answers[question.id]) for r in responses if r.answers.get(question.id, "") != ""]
     answers = [answer for _, answer in given]

@@ -1,5 +1,6 @@
 """A study's report as plain data, which `--json` prints and `page` lays out."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from itertools import combinations
@@ -10,7 +11,7 @@ from statsmodels.stats.multitest import multipletests
 
 from tapseek.study.analysis.compare import compare, verdict
 from tapseek.study.analysis.measures import best_run, measures
-from tapseek.study.analysis.questionnaires import questionnaire_scores
+from tapseek.study.analysis.questionnaires import questionnaire_scores, topic_scores
 from tapseek.study.analysis.tasks import TaskResult, active_participants, grouped, task_results
 from tapseek.study.design import Analysis
 from tapseek.study.records import StudyData
@@ -65,8 +66,10 @@ def _topics(data: StudyData, results: Sequence[TaskResult]) -> Report:
     return {
         topic.id: {
             "kind": topic.kind,
-            "text": topic.text_at(data.plan.design.time_limit),
+            "text": topic.text_at(math.inf),
+            "time_limit": topic.seconds or data.plan.design.time_limit,
             **measures(by_topic[topic.id]),
+            "questionnaires": topic_scores(data, topic.id),
             "groups": {
                 name: measures(tasks)
                 for name, tasks in _split(by_topic[topic.id], names, lambda result: result.group).items()

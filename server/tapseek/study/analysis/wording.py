@@ -45,7 +45,7 @@ def finding(comparison: dict[str, Any], alpha: float) -> str:
     reading = {
         "different": "Different.",
         "different, within the margin": f"Different, but by less than the margin of {margin}.",
-        "equivalent": f"Equivalent: any difference is under the margin of {margin}.",
+        "equivalent": f"Equivalent within the margin of {margin}.",
         "inconclusive": f"Inconclusive: the data show neither a difference nor equivalence within {margin}.",
     }[comparison["verdict"]]
     return f"{opening}{amount(difference, measure)} ({100 * (1 - alpha):g}% interval {low} to {high}). {reading}"

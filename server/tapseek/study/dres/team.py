@@ -7,12 +7,13 @@ from typing import Any
 
 from tapseek.errors import TapseekError
 from tapseek.search.query import Query
-from tapseek.study.dres.client import DresClient, DresError, Evaluation, State, Status, Task
+from tapseek.study.dres.client import DresClient, DresError, Evaluation, Outcome, State, Status, Task
 from tapseek.study.dres.logs import LogSender, now_ms, query_events, result_log
 
 POLL_SECONDS = 1.0
 FEED_LENGTH = 1000
 MAY_BE_SENT_AGAIN: set[Status] = {"refused", "failed", "unknown"}
+TOO_LATE = Outcome("failed", "Not submitted: its task is over.")
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,9 @@ class Team:
             fresh = [entry for entry in entries if self._admit(entry, feed)]
         self._changed()
         for entry in fresh:
-            outcome = self._client.submit(evaluation, task_id, entry.answer.for_dres())
+            # DRES would count the rest of a slow batch against the next task.
+            late = task_id is not None and self._task_id() != task_id
+            outcome = TOO_LATE if late else self._client.submit(evaluation, task_id, entry.answer.for_dres())
             with self._lock:
                 entry.status, entry.message = outcome.status, outcome.message
             self._changed()

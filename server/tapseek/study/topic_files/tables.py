@@ -73,6 +73,11 @@ def _texts(row: Row) -> list[tuple[float, str]]:
 
 
 def _target(row: Row) -> dict[str, Any]:
+    if all(re.fullmatch(r"\d+:\d\d:00", row.get(bound, "")) for bound in SPAN):
+        raise UnreadableError(
+            f"topic {row['topic']} ends at {row['end']}, which may be minutes and seconds that a spreadsheet took "
+            "for hours and minutes; write the range in seconds"
+        )
     return {"item": row["item"], **{bound: _seconds(row, bound) for bound in SPAN if bound in row}}
 
 
