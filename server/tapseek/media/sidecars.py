@@ -126,4 +126,4 @@ def _distinct(texts: Iterable[str]) -> list[str]:
 
 
 def _storable(text: str) -> str:
-    return _UNSTORABLE.sub("", text).strip()
+    return _UNSTORABLE.sub("", text).replace("\N{NO-BREAK SPACE}", " ").strip()

@@ -19,7 +19,7 @@ MAX_TRACKS = 4  # a download can come with a hundred machine translations
 TEXT_CODECS = ("ass", "mov_text", "srt", "ssa", "subrip", "text", "webvtt")
 ROLL_GAP = 0.05  # seconds between a rolling caption and the one that repeats it
 
-_STAMP = r"(?:\d{1,3}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
+_STAMP = r"(?:\d{1,3}:)?\d{1,3}:\d{1,3}(?:[.,:]\d{1,3})?"
 _FILLER = re.compile(r"\W*(music|applause|laughter|silence)?\W*", re.IGNORECASE)
 
 

@@ -48,7 +48,7 @@ def _workbook(path: Path) -> list[Table]:
                 raise UnreadableError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB; split it")
         data.seek(0)
         book = CalamineWorkbook.from_filelike(data)
-        sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise UnreadableError(f"it is not a readable spreadsheet ({error}); save it again as xlsx or CSV") from error
     return [[[_cell_text(cell) for cell in row] for row in sheet] for sheet in sheets]
@@ -91,10 +91,10 @@ def _quoted(text: str, separator: str) -> Table:
 
 
 def _regularity(lines: list[str], separator: str) -> float:
-    """How many lines split into the same number of cells, with some credit for those that split at all."""
+    """The share of rows that split, with credit for splitting evenly."""
     try:
-        widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        rows = [row for row in csv.reader((f"{line}\n" for line in lines), delimiter=separator) if row]
     except csv.Error:
         return 0
-    split = [count for width, count in widths.items() if width > 1]
-    return max(split, default=0) + 2 * sum(split)
+    split = [count for width, count in Counter(map(len, rows)).items() if width > 1]
+    return (max(split, default=0) + 2 * sum(split)) / max(len(rows), 1)

@@ -9,7 +9,11 @@ import chardet
 from tapseek.errors import UnreadableError
 
 MAX_TEXT_BYTES = 100_000_000
+# A few accented letters fit a dozen old code pages equally well, so then only the commonest is considered.
+MIN_EVIDENCE_BYTES = 100
+USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
+_ASCII = bytes(range(128))
 _BREAK = re.compile(r"</?(?:br|p|div|li|tr|td|h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<\d[\d:.]*>")
 
@@ -27,7 +31,8 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     """The file's text, without a byte-order mark and with every line ending in a line feed."""
     data = read_bytes(path)
-    encoding = chardet.detect(data, max_bytes=max(len(data), 1))["encoding"]
+    candidates = USUAL_ENCODINGS if len(data.translate(None, _ASCII)) < MIN_EVIDENCE_BYTES else None
+    encoding = chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=candidates)["encoding"]
     if encoding is None:
         raise UnreadableError("it is not a text file; save it as UTF-8 text")
     return re.sub(r"\r+\n|\r", "\n", data.decode(encoding, errors="replace").lstrip("\ufeff"))

@@ -10,7 +10,6 @@ from PIL import Image
 from tapseek.models.onnx import silence_onnx_runtime
 
 GATE_PIXELS = 512 * 288  # the detector first looks at a copy this small, for about a quarter of the cost
-GATE_PROBABILITY = 0.6
 READ_PIXELS = 960 * 544
 MAX_ENLARGEMENT = 1.5
 MAX_ASPECT = 20
@@ -31,9 +30,7 @@ class ScreenReader:
         return self.read_closely(image) if self.may_show_text(image) else ""
 
     def may_show_text(self, image: Image.Image) -> bool:
-        small = _pixels(_fitted(image, GATE_PIXELS))
-        batch = small.transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1
-        return bool(self._detector.session(batch).max() >= GATE_PROBABILITY)
+        return self._detector(_pixels(_fitted(image, GATE_PIXELS))).boxes is not None
 
     def read_closely(self, image: Image.Image) -> str:
         """Like `read`, without the gate."""
