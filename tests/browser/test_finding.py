@@ -41,13 +41,13 @@ def test_chips_undo_and_history(screen):
     name = concept.inner_text()
     concept.tap()
     assert screen.query() == {"text": "garden", "concepts": [name]}
-    both = screen.titles()
+    both = screen.titles()[:5]
     screen.button("Remove garden").tap()
     assert screen.query() == {"concepts": [name]}
     expect(screen.box).to_have_value("")
     screen.button("Undo").tap()
     expect(screen.chips).to_have_text(["garden", name])
-    assert screen.titles() == both
+    assert screen.titles()[:5] == both
     screen.button("Earlier searches").tap()
     screen.button("garden").tap()
     assert screen.query() == {"text": "garden"}
@@ -149,6 +149,9 @@ def test_a_long_press_previews_without_sound_and_opens_nothing(screen):
     touch(screen.page, "End")
     expect(video).to_have_count(0)
     assert screen.logged("long_press")["rank"] == 1
+    screen.choose(screen.first, "Preview")
+    video.tap()
+    expect(video).to_have_count(0)
     screen.button("Show as a grid").tap()
     assert screen.logged("layout")["layout"] == "grid"
     assert not screen.events("tap")

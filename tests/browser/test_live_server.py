@@ -1,6 +1,7 @@
 """A collection that grows, and a server that goes away."""
 
 import shutil
+import wave
 
 import numpy as np
 import pytest
@@ -33,9 +34,13 @@ def test_new_items_are_offered_and_a_long_list_pages_and_keeps_its_place(browser
             tmp_path / f"{number}.jpg"
         )
 
+    with wave.open(str(tmp_path / "static.wav"), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(random.integers(-3000, 3000, 40_000, np.int16).tobytes())
+
     with tablet(browser) as page:
         screen = Screen(page, folder).open(server.link)
-        total = screen.logged("results")["total"] + ADDED
+        total = screen.logged("results")["total"] + ADDED + 1
         screen.button("Got it").tap()
         screen.button("Show as rows").tap()
         before = screen.titles()[:5]
@@ -60,6 +65,12 @@ def test_new_items_are_offered_and_a_long_list_pages_and_keeps_its_place(browser
             expect(page.locator("[data-rank='57']")).to_be_in_viewport()
             assert scroller.evaluate("list => list.scrollTop") == 10_007
         screen.logged("scroll")
+
+        screen.search("static")
+        recording = screen.results.filter(has=page.locator(".icon-sound"))
+        expect(recording.locator("img, .quick-similar")).to_have_count(0)
+        recording.locator(".lead").tap()
+        screen.wait_for_video("video.played.length && !video.videoWidth")
 
 
 def test_the_shell_and_the_log_outlast_the_server(browser, server, folder):

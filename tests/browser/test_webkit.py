@@ -8,6 +8,8 @@ import subprocess
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.utils import free_port, is_connectable
+from selenium.webdriver.remote.client_config import ClientConfig
+from selenium.webdriver.remote.remote_connection import RemoteConnection
 from selenium.webdriver.support.wait import WebDriverWait
 
 
@@ -21,7 +23,8 @@ def webkit():
     with subprocess.Popen(command, start_new_session=True, **quiet) as driver:
         try:
             WebDriverWait(None, 30, 0.1).until(lambda _: is_connectable(port, "127.0.0.1"))
-            with webdriver.Remote(f"http://127.0.0.1:{port}", options=webdriver.WebKitGTKOptions()) as browser:
+            connection = RemoteConnection(client_config=ClientConfig(f"http://127.0.0.1:{port}"))
+            with webdriver.Remote(connection, options=webdriver.WebKitGTKOptions()) as browser:
                 browser.implicitly_wait(60)
                 yield browser
         finally:

@@ -27,8 +27,8 @@ export interface Query {
 
 export interface Keyframe {
   id: number;
-  /** The id of its item. In a sequence of photos, that differs from the result's. */
-  item?: number;
+  /** Given where it may differ from the result's item, as in a sequence of photos. */
+  item_id?: number;
   time: number | null;
   thumbnail: string | null;
 }

@@ -62,12 +62,11 @@ function Status() {
     <div class="status">
       <span role="status">{list.value && !error.value && heading(list.value)}</span>
       {busy.value && <span class="spinner late" />}
-      {store.outdated && !busy.value ? (
+      {!finished && <span class="indexing">Still indexing</span>}
+      {store.outdated && !busy.value && (
         <button type="button" class="button quiet" onClick={refresh}>
           Show new results
         </button>
-      ) : (
-        !finished && <span class="indexing">Still indexing</span>
       )}
     </div>
   );

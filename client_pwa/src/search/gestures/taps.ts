@@ -24,7 +24,7 @@ const distance = (a: Point, b: Point) => Math.hypot(a.clientX - b.clientX, a.cli
 
 // Shared by all tiles, so that a double-tap may straddle two of them.
 let waiting: { at: Point; handlers: TapHandlers; timer: number } | null = null;
-let press: { at: Point; timer: number; long: boolean } | null = null;
+let press: { at: Point; timer: number; long: boolean; held: boolean } | null = null;
 
 export function cancelTaps(): void {
   clearTimeout(waiting?.timer);
@@ -41,7 +41,9 @@ export function preventFling(event: TouchEvent): void {
 export function taps(handlers: TapHandlers) {
   function lift() {
     clearTimeout(press?.timer);
-    if (press?.long) handlers.release?.();
+    if (!press?.held) return;
+    press.held = false;
+    handlers.release?.();
   }
 
   return {
@@ -54,9 +56,10 @@ export function taps(handlers: TapHandlers) {
         if (!press || !handlers.longPress) return;
         waiting = null;
         press.long = true;
+        press.held = true;
         handlers.longPress();
       }, LONG_PRESS_MS);
-      press = { at: event, timer, long: false };
+      press = { at: event, timer, long: false, held: false };
     },
     onPointerMove(event: PointerEvent) {
       if (press && distance(press.at, event) > SLOP_PX) clearTimeout(press.timer);

@@ -1,6 +1,5 @@
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { Hit } from "../state/hit";
-import { useStore } from "../state/store";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type Enlargement, useStore } from "../state/store";
 import { useDetails } from "../viewer/details";
 
 const MOST_WIDTH = 480;
@@ -22,16 +21,16 @@ function SilentVideo({ address }: { address: string }) {
   return <video ref={video} src={address} muted autoplay playsInline />;
 }
 
-function Enlarged({ hit, from }: { hit: Hit; from: DOMRect }) {
+function Enlarged({ hit, from, held }: Enlargement) {
   const store = useStore();
   const { details } = useDetails(hit.id);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const closed = new AbortController();
     const close = (event: Event) => {
       if (event instanceof KeyboardEvent && event.key === "Escape") event.preventDefault();
       store.preview.value = null;
     };
-    for (const event of ["pointerdown", "keydown", "wheel", "popstate"]) {
+    for (const event of ["click", "keydown", "scroll", "popstate"]) {
       addEventListener(event, close, { capture: true, signal: closed.signal });
     }
     return () => closed.abort();
@@ -43,6 +42,7 @@ function Enlarged({ hit, from }: { hit: Hit; from: DOMRect }) {
   const style = {
     width: `${width}px`,
     height: `${height}px`,
+    pointerEvents: held ? "none" : "auto",
     left: `${within(from.left + (from.width - width) / 2, width, innerWidth)}px`,
     top: `${within(from.bottom - height, height, innerHeight)}px`,
   };

@@ -74,5 +74,5 @@ export function preview(store: Store, hit: Hit, event: "long_press" | "preview")
   const tile = tiles.find((one) => !one.closest("[inert]"));
   if (!tile) return;
   log(event, logged(hit));
-  store.preview.value = { hit, from: tile.getBoundingClientRect() };
+  store.preview.value = { hit, from: tile.getBoundingClientRect(), held: event === "long_press" };
 }

@@ -18,7 +18,7 @@ export function titleOf({ title, item }: Pick<Hit, "title" | "item">): string {
 }
 
 export function hitOf(result: Result, rank: number, keyframe = result.keyframes[0]): Hit {
-  const id = keyframe.item ?? result.id;
+  const id = keyframe.item_id ?? result.id;
   return {
     id,
     item: id === result.id ? result.item : "",

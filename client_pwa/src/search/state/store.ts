@@ -24,6 +24,13 @@ export interface Place {
   viewing?: Hit;
 }
 
+/** A preview over a tile. One that is not `held` by a finger stays until the next tap or key. */
+export interface Enlargement {
+  hit: Hit;
+  from: DOMRect;
+  held: boolean;
+}
+
 export type Sheet = { name: "help" | "history" | "picture" | "step" } | { name: "result"; hit: Hit };
 
 /** All the state of one search interface, and the changes that a searcher can make to it. */
@@ -35,7 +42,7 @@ export class Store {
   readonly shortlist = signal<Hit[]>([]);
   readonly recent = signal<Draft[]>([]);
   readonly sheet = signal<Sheet | null>(null);
-  readonly preview = signal<{ hit: Hit; from: DOMRect } | null>(null);
+  readonly preview = signal<Enlargement | null>(null);
   readonly notice = signal<{ text: string; undoable?: boolean } | null>(null);
   readonly trail = new Trail<Place>({ page: this.newPage(EMPTY) });
   readonly typing = new Typing(this);
@@ -68,6 +75,8 @@ export class Store {
   /** Runs the first search and follows the server. Returns the function that stops it all. */
   start(): () => void {
     const adopt = (summary: Summary) => {
+      // The server has come back with another collection, in which every id here means something else.
+      if (summary.uid !== this.summary.value.uid) location.reload();
       this.summary.value = summary;
     };
     const resume = () => {
@@ -82,9 +91,11 @@ export class Store {
     const stopRefreshing = effect(() => {
       if (this.needsRefresh()) untracked(() => this.refresh());
     });
+    const stopFollowingPage = this.currentPage.subscribe(() => this.typing.stop());
     return () => {
       socket.off("collection", adopt).off("connect", resume);
       stopRefreshing();
+      stopFollowingPage();
       this.lifetime.abort();
       this.typing.stop();
       this.page.cancel();
