@@ -176,6 +176,7 @@ def test_the_server_enforces_a_condition(room_for):
         assert feature in me.post("/api/search", 403, **query)["error"]
     reply = me.post("/api/search", text="a cat, then a dog")
     assert len(reply["steps"]) == 1 and not any(result["why"] for result in reply["results"])
+    assert me.post("/api/search", text="a cat in 2022")["total"] == reply["total"]
     details = me.get(f"/api/items/{room.id_of(LESSON)}")
     assert (details["transcript"], len(details["keyframes"])) == ([], 1)
     me.get(details["original"], 403)

@@ -11,6 +11,7 @@ interface Rating {
   topic: string;
   level: string;
   rank: number | null;
+  used: boolean;
 }
 
 function TopicForm({ moment, onDone }: { moment: Moment; onDone(added?: Rating): void }) {
@@ -99,7 +100,8 @@ export function Marking({ session, onClose }: { session: Session; onClose(): voi
     picked.value = null;
     if (!added) return;
     const rating = added.level === "unrated" ? "" : ` It is ${added.level}: ${rankInWords(added.rank)} for its text.`;
-    news.value = `Added ${added.topic}.${rating}`;
+    const unused = added.used ? "" : " To use it, add it to `use` in study.toml and start the server again.";
+    news.value = `Added ${added.topic}.${rating}${unused}`;
   }
 
   const banner = (

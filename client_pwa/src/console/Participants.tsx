@@ -67,7 +67,7 @@ function Running({ seat, attempt, study }: { seat: Seat; attempt: AttemptRow; st
       <ul class="console-queries">
         {seat.queries.map(({ query, target_rank }, index) => (
           <li key={index}>
-            {queryInWords(query)} <span class="muted">{rankInWords(target_rank)}</span>
+            {queryInWords(query)} <span class="muted">({rankInWords(target_rank)})</span>
           </li>
         ))}
       </ul>

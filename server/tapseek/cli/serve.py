@@ -1,7 +1,9 @@
 """`tapseek serve`, and its options for other commands that end by serving."""
 
 import functools
+import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -128,6 +130,14 @@ def _run(server: "Server", listener: socket, serving: Serving, on_ready: Callabl
             on_ready()
         threading.Thread(target=_warm_up, args=[server.desk], daemon=True).start()
         server.run(listener, certificates.server if certificates else None)
+    if context := click.get_current_context(silent=True):
+        context.find_root().call_on_close(_leave)
+
+
+def _leave() -> None:
+    """Once the command has tidied up. Python's own exit would wait for, or crash on, a thread inside a model."""
+    sys.stdout.flush()
+    os._exit(0)
 
 
 def _add_https(server: "Server", addresses: list[str]) -> "Certificates":

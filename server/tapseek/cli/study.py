@@ -4,7 +4,6 @@ import shlex
 import threading
 from collections import Counter
 from contextlib import closing, suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -86,17 +85,17 @@ def difficulty(study: Path, folder: Path | None, as_json: bool) -> None:
 
     files = StudyFolder(study)
     searcher = pinned_searcher(files, folder)
-    used = {topic.id for topic in make_plan(files, searcher.generation).topics}
-    ratings = [rate(topic, searcher) for topic in track(files.topics(), "Rating", **_bar())]
+    plan = make_plan(files, searcher.generation)
+    ratings = [rate(topic, searcher, plan) for topic in track(files.topics(), "Rating", **_bar())]
     if as_json:
-        print_json([{**asdict(rating), "used": rating.topic in used} for rating in ratings])
+        print_json(ratings)
         return
     click.echo(f"  {'topic':<16} {'level':<8} {'rank':>5} {'hinted':>6}  text")
     for rating in ratings:
-        mark = "*" if rating.topic in used else " "
+        mark = "*" if rating.used else " "
         ranks = f"{rating.rank or '-':>5} {rating.rank_with_hints or '-':>6}"
         click.echo(printable(f"{mark} {rating.topic:<16} {rating.level:<8} {ranks}  {rating.text[:70]}"))
-    levels = Counter(rating.level for rating in ratings if rating.topic in used)
+    levels = Counter(rating.level for rating in ratings if rating.used)
     click.echo(
         f"* In use: {', '.join(f'{count} {level}' for level, count in levels.most_common()) or 'none'}. "
         "Medium topics are the likeliest to tell searchers apart; choose with `use` in study.toml."

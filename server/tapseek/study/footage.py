@@ -49,8 +49,8 @@ class Footage:
         return self.playback.copy_of(source, "test-card", "video")
 
     def prepare_shown(self, plan: Plan) -> None:
-        for topic in [*plan.topics, plan.training]:
-            if topic and topic.shown:
+        for topic in plan.all_topics:
+            if topic.shown:
                 self.shown(topic.shown)
 
     def prepare_playback(self, progress: Callable[[list[Item]], Iterable[Item]] = iter) -> Iterator[str]:

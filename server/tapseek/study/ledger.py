@@ -26,7 +26,6 @@ from tapseek.study.records import (
     save,
 )
 from tapseek.study.tokens import new_secret
-from tapseek.study.topics import Topic
 
 
 class StudyInUseError(TapseekError):
@@ -57,7 +56,8 @@ class Ledger:
             raise
         try:
             self._load(simulated)
-            self.adopt(plan or self.plan)
+            if plan:
+                self.adopt(plan)
         except BaseException:
             self.close()
             raise
@@ -99,9 +99,6 @@ class Ledger:
 
     def of(self, who: str, kind: type[R]) -> list[R]:
         return [record for record in self._records[kind].copy().values() if record.participant == who]
-
-    def topic(self, id: str) -> Topic:
-        return next(topic for topic in [*self.plan.topics, self.plan.training] if topic and topic.id == id)
 
     def commit(self, *records: Record, also: tuple[Change, ...] = ()) -> None:
         self.log.write(*map(save, records), *also)

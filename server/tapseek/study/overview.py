@@ -79,7 +79,7 @@ def overview(proctor: Proctor, presence: Presence) -> Overview:
     return {
         "title": plan.design.title,
         "started": ledger.started,
-        "topics": [*plan.topics, *filter(None, [plan.training])],
+        "topics": plan.all_topics,
         "training": plan.training.id if plan.training else None,
         "participants": seats,
         "queue": queue[:QUEUE_LENGTH],
@@ -91,13 +91,13 @@ def overview(proctor: Proctor, presence: Presence) -> Overview:
 def replay(proctor: Proctor, attempt_id: str) -> Replay:
     ledger = proctor.ledger
     attempt = ledger.get(Attempt, attempt_id)
-    topic = ledger.topic(attempt.topic)
+    topic = ledger.plan.topic(attempt.topic)
     with reading(ledger.path) as connection:
         events = read_events(connection, attempt)
     return {
         "participant": attempt.participant,
         "topic": topic,
-        "target_ids": [ledger.plan.item_ids[target.item] for target in topic.targets],
+        "target_ids": ledger.plan.target_ids(topic.id),
         "attempt": _rows(proctor, ledger.get(Participant, attempt.participant), [attempt])[0],
         "events": events,
     }

@@ -65,7 +65,7 @@ class Proctor:
         """End tasks whose time is up, announce hints, and note that the server is alive."""
         for attempt in self.running():
             self.step(attempt.participant)
-            text = self.ledger.topic(attempt.topic).text_at(self.seconds(attempt))
+            text = self.ledger.plan.topic(attempt.topic).text_at(self.seconds(attempt))
             if self._texts.get(attempt.participant) != text:
                 self._texts[attempt.participant] = text
                 self.on_change(attempt.participant)
@@ -101,12 +101,12 @@ class Proctor:
             )
 
     def limit_of(self, topic: str) -> float:
-        return self.ledger.topic(topic).seconds or self.ledger.plan.design.time_limit
+        return self.ledger.plan.topic(topic).seconds or self.ledger.plan.design.time_limit
 
     def check(self, who: str, attempt_id: str, item: int | None, time: float | None, text: str | None) -> Check:
         """Ask the oracle. The same answer given again is the same check, so a retry is never punished."""
         with self._during(who, attempt_id) as attempt:
-            topic = self.ledger.topic(attempt.topic)
+            topic = self.ledger.plan.topic(attempt.topic)
             check = Check(new_id(), attempt.id, who, topic.id, self.seconds(attempt), "INDETERMINATE")
             if topic.kind == "question":
                 if not (text and text.strip()):
@@ -182,7 +182,7 @@ class Proctor:
             yield step.attempt
 
     def _is_adhoc(self, attempt: Attempt) -> bool:
-        return self.ledger.topic(attempt.topic).kind == "adhoc"
+        return self.ledger.plan.topic(attempt.topic).kind == "adhoc"
 
     def _with_moment(self, check: Check, item_id: int | None, time: float | None) -> Check:
         if item_id is None:

@@ -40,6 +40,17 @@ class Plan(Strict):
     item_ids: dict[str, int]  # of the targets by name; `seen` and `tap` events give ids
     simulated: bool
 
+    @property
+    def all_topics(self) -> list[Topic]:
+        """With the training topic, which comes last."""
+        return [*self.topics, self.training] if self.training else self.topics
+
+    def topic(self, id: str) -> Topic:
+        return next(topic for topic in self.all_topics if topic.id == id)
+
+    def target_ids(self, topic: str) -> list[int]:
+        return [self.item_ids[target.item] for target in self.topic(topic).targets]
+
 
 @dataclass(frozen=True)
 class Assignment:

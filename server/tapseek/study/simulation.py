@@ -74,7 +74,7 @@ class SimulatedParticipant:
             self._state = self._call("study.start")
             self._context["attempt"] = self._state["task"]["attempt"]
             with suppress(_TaskOver):
-                self._do_task(next(t for t in [*self._plan.topics, self._plan.training] if t and t.id == name))
+                self._do_task(self._plan.topic(name))
             self._send_outbox()
 
     def _answer(self, question: dict[str, Any]) -> int | str:

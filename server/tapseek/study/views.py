@@ -96,12 +96,12 @@ def task_number(participant: Participant, position: int) -> int:
 
 
 def _brief(proctor: Proctor, participant: Participant, position: int) -> Brief:
-    topic = proctor.ledger.topic(participant.tasks[position].topic)
+    topic = proctor.ledger.plan.topic(participant.tasks[position].topic)
     return {"number": task_number(participant, position), "kind": topic.kind, "limit": proctor.limit_of(topic.id)}
 
 
 def _task(proctor: Proctor, participant: Participant, attempt: Attempt, checks: list[Check]) -> Task:
-    topic = proctor.ledger.topic(attempt.topic)
+    topic = proctor.ledger.plan.topic(attempt.topic)
     seconds = proctor.seconds(attempt)
     shown: Shown | None = None
     if topic.shown:

@@ -15,6 +15,7 @@ from flask_socketio import ConnectionRefusedError, SocketIO
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
+from tapseek.errors import TapseekError
 from tapseek.web import openapi
 from tapseek.web.access import Access, Caller
 from tapseek.web.api import MAX_JSON_BYTES, Api, SocketJson
@@ -75,7 +76,7 @@ class Server:
                     chore()
                 except Exception as error:
                     if repr(error) != last_failure and not self._closing.is_set():
-                        logger.exception("A background task failed")
+                        logger.error("%s", error, exc_info=not isinstance(error, TapseekError))
                     last_failure = repr(error)
 
         threading.Thread(target=repeat, daemon=True).start()

@@ -31,7 +31,9 @@ def restrict_query(query: Query, disabled: Sequence[str]) -> Query:
     for feature, in_use in used.items():
         if in_use:
             require(feature, disabled)
-    return query.model_copy(update={"sequences": False}) if "sequences" in disabled else query
+    # These two can also be asked for in plain words, which then stay plain words.
+    in_words = {"sequences": "sequences", "filters": "read_filters"}
+    return query.model_copy(update={field: False for feature, field in in_words.items() if feature in disabled})
 
 
 def restrict_reply(reply: Reply, disabled: Sequence[str]) -> Reply:

@@ -99,7 +99,7 @@ def add_console_routes(server: Server, desk: StudyDesk, presence: Presence, fold
         if topic.shown:
             desk.footage.shown(topic.shown)
         interventions.add_topic(proctor, folder, topic)
-        return rate(topic, desk.searcher)
+        return rate(topic, desk.searcher, proctor.ledger.plan)
 
     @api.route("GET", "/api/console/cards", "experimenter", produces="text/html")
     def cards() -> Response:

@@ -120,7 +120,7 @@ def add_participant_routes(server: Server, desk: StudyDesk) -> None:
     def shown(caller: Caller, attempt: str) -> Response:
         """The clip or photo to find, while its task runs. Supports Range."""
         running = desk.attempt_of(caller)
-        target = proctor.ledger.topic(running.topic).shown
+        target = proctor.ledger.plan.topic(running.topic).shown
         if running.id != attempt or target is None:
             raise NotFound("Your task has nothing to show at this address.")
         response = send_file(desk.footage.shown(target), etag=False)

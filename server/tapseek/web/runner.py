@@ -7,10 +7,12 @@ indexer that `tapseek demo` runs beside the server.
 import logging
 import os
 import socket
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from multiprocessing.pool import ThreadPool
+from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 from wsgiref.types import WSGIApplication
 
@@ -25,12 +27,22 @@ class _DaemonPool:
     """Unlike ThreadPoolExecutor's, these threads do not keep the process alive while a tablet stays connected."""
 
     def __init__(self) -> None:
-        self._pool = ThreadPool(THREADS)
+        self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+        for _ in range(THREADS):
+            threading.Thread(target=self._work, name="http", daemon=True).start()
 
     def submit(self, job: Callable[..., Any], *arguments: Any) -> Future[Any]:
         future: Future[Any] = Future()
-        self._pool.apply_async(job, arguments, callback=future.set_result, error_callback=future.set_exception)
+        self._jobs.put((future, partial(job, *arguments)))
         return future
+
+    def _work(self) -> None:
+        while True:
+            future, job = self._jobs.get()
+            try:
+                future.set_result(job())
+            except Exception as error:
+                future.set_exception(error)
 
 
 class _QuietLogger(Logger):

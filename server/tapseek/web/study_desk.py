@@ -46,7 +46,7 @@ class StudyDesk(Desk):
             who=attempt.participant,
             attempt=attempt.id,
             disabled=ledger.plan.design.disabled_in(attempt.condition),
-            targets=[ledger.plan.item_ids[target.item] for target in ledger.topic(attempt.topic).targets],
+            targets=ledger.plan.target_ids(attempt.topic),
         )
 
     def attempt_of(self, caller: Caller) -> Attempt:
