@@ -16,7 +16,7 @@ from tapseek.models.encoder import Vectors, query_bank, unit
 from tapseek.models.record import ModelRecord, slug
 
 STRETCH_SECONDS = 32
-NEAREST_QUERIES = 32
+HUBNESS_TEMPERATURE = 0.02
 
 
 def stretches(times: NDArray) -> Ids:
@@ -27,8 +27,11 @@ def stretches(times: NDArray) -> Ids:
 
 
 def hubness(vectors: Vectors, bank: Vectors) -> NDArray[np.float32]:
-    """Mean similarity to the nearest typical queries (nearest-neighbour normalisation, arXiv 2410.24114)."""
-    return np.partition(vectors @ bank.T, -NEAREST_QUERIES, axis=1)[:, -NEAREST_QUERIES:].mean(axis=1)
+    """A soft maximum of the similarity to typical queries: t log mean exp(cos / t).
+
+    It is nearest-neighbour normalisation (arXiv 2410.24114) with a smooth edge to the neighbourhood.
+    """
+    return HUBNESS_TEMPERATURE * np.log(np.exp(vectors @ bank.T / HUBNESS_TEMPERATURE).mean(axis=1))
 
 
 def embeddings_folder(collection: Path, model: ModelRecord) -> Path:

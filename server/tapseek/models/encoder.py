@@ -38,6 +38,11 @@ def prepare(model: str) -> ModelRecord:
     return ModelRecord.model_validate_json((folder / "model.json").read_bytes())
 
 
+def prepared_models() -> list[str]:
+    records = sorted((cache_folder() / "encoders").glob("*/model.json"))
+    return [ModelRecord.model_validate_json(path.read_bytes()).name for path in records]
+
+
 def query_bank(record: ModelRecord) -> Vectors:
     """Embeddings of typical queries, against which a keyframe's hubness is measured."""
     return np.load(_folder(record.name) / "bank.npy")

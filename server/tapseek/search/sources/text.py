@@ -69,13 +69,15 @@ class TextSource(Source):
     def _match(self) -> NDArray:
         """From 0 to 1 by the share of the query that each passage holds, and up to 2 for a quotation."""
         postings = self._index.postings
-        everything = len(self._layout.kind if self.name == "metadata" else self._layout.item) + 1
+        everything = len(self._layout.kind if self.name == "metadata" else self._layout.item)
 
         def held(terms: tuple[str, ...] | list[str]) -> NDArray:
             counts = np.zeros(len(postings.lengths), np.float32)
             for term in terms:
                 documents, _ = postings.of(term)
-                counts[documents] += 1 - min(len(documents) / everything, 1) ** 2  # a word in everything says nothing
+                counts[documents] += (
+                    1 - min((len(documents) - 1) / everything, 1) ** 3
+                )  # a word in everything says nothing
             return counts[self._documents] / len(terms)
 
         share = sum(clue.share * held(clue.terms) ** 2 for clue in self.wording.clues)

@@ -13,6 +13,7 @@ from tapseek.search.sources.source import Source
 
 # The most that a keyframe loses for being unlike its stretch, so that one shot in a long video is still found.
 CONTEXT_PENALTY = 0.015
+SAMPLE = 512
 DEVIATIONS_IN_A_RANGE = 6.5  # from a list's lowest score to its highest, typically
 
 
@@ -25,6 +26,18 @@ class EmbeddingSource(Source):
     @abstractmethod
     def gradient(self) -> Vectors:
         """Roughly how its part of a fused score rises with a keyframe's embedding."""
+
+    def bounds(self, scores: Scores) -> tuple[float, float]:
+        """The floor of a long list comes from a fixed sample, so it does not depend on how many are scored."""
+        low, high = super().bounds(scores)
+        if len(scores) > SAMPLE:
+            floor = float(np.fmin.reduce(self.scores(self._sample())))
+            low = floor if floor < high else low
+        return low, high
+
+    def _sample(self) -> Ids:
+        order = self._generation.layout.order
+        return order[:: max(1, len(order) // SAMPLE)]
 
     def best(self, allowed: Mask, depth: int, probes: Vectors | None = None) -> Ids:
         return self._generation.vectors.nearest(self.probe if probes is None else probes, depth, allowed, self._method)
@@ -50,8 +63,7 @@ class VectorSource(EmbeddingSource):
         super().__init__(generation, np.append(vector, -hubness), method)
 
     def gradient(self) -> Vectors:
-        rows = self._generation.vectors.rows
-        sample = dot(rows, self.probe, np.arange(0, len(rows), max(1, len(rows) // 256)))
+        sample = dot(self._generation.vectors.rows, self.probe, self._sample())
         return self.probe * np.float32(self._weight / (DEVIATIONS_IN_A_RANGE * sample.std() + 1e-6))
 
     def scores(self, keyframes: Ids) -> Scores:
