@@ -11,7 +11,8 @@ YEARS = range(1826, 2200)
 MAX_OFFSET = timedelta(hours=14, minutes=15)
 
 _NAME_TIME = re.compile(
-    r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_T ]| at )?(\d\d|(?<=at )\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?:\d{3})?(?!\d)"
+    r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[-_T ]| at )?"
+    r"(\d\d|(?<=at )\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?:\d{3})?(?!\d)"
     r"(?:\s?([AP]M)\b)?"
 )
 _WHATSAPP_DAY = re.compile(r"(?:IMG|VID|AUD|PTT)-(\d{4})(\d\d)(\d\d)-WA")

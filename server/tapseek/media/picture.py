@@ -2,7 +2,7 @@
 
 import av
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 from PIL import Image
 
 from tapseek.media.photo import reduced_size
@@ -55,7 +55,7 @@ class Display:
         if self.is_hdr or self.turn is not None or frame.interlaced_frame:
             frame = av.VideoFrame.from_ndarray(np.asarray(self._image(frame, size)), "rgb24")
         converted = self._to_yuv.reformat(
-            frame, *size, "yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG", threads=1
+            frame, *size, "yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range="MPEG", threads=1
         )
         # Building it anew sheds the source's side data, such as captions, which the encoder would pass on.
         return av.VideoFrame.from_ndarray(converted.to_ndarray(), "yuv420p")
