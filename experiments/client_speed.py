@@ -1,6 +1,6 @@
 """Time the client in Chromium at iPad size, with the CPU slowed. Run it alone on the machine.
 
-    python experiments/synthetic.py 100000 DIR
+    python experiments/synthetic.py 300000 DIR
     python experiments/client_speed.py DIR
 
 Goals: first thumbnails within 150 ms of the server's reply, smooth scrolling through 5,000 results with a

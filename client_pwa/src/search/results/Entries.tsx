@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { log } from "../../api/log";
 import type { Result } from "../../api/types";
 import { clock, day } from "../../ui/format";
@@ -12,6 +12,7 @@ import { Tile } from "./Tile";
 import { mostTelling, Why } from "./Why";
 
 const STRIP_SETTLED_MS = 300;
+const SCREEN_PX_A_TILE = 140;
 
 export interface EntryProps {
   entry: Ranked;
@@ -35,6 +36,8 @@ function Title({ hit }: { hit: Hit }) {
 function Strip({ entry: { result, rank }, list }: EntryProps) {
   const strip = useRef<HTMLDivElement>(null);
   const settling = useRef(0);
+  // Most strips are never scrolled, so they start with just enough tiles to overflow.
+  const [shown, setShown] = useState(list.strips.has(rank) ? Infinity : Math.ceil(innerWidth / SCREEN_PX_A_TILE));
   useLayoutEffect(() => {
     const left = list.strips.get(rank);
     if (left) strip.current?.scrollTo({ left });
@@ -45,6 +48,7 @@ function Strip({ entry: { result, rank }, list }: EntryProps) {
     const left = strip.current?.scrollLeft ?? 0;
     if (left === list.strips.get(rank)) return;
     list.strips.set(rank, left);
+    setShown(Infinity);
     clearTimeout(settling.current);
     settling.current = window.setTimeout(() => log("strip", { item: result.id, rank }), STRIP_SETTLED_MS);
   }
@@ -52,18 +56,19 @@ function Strip({ entry: { result, rank }, list }: EntryProps) {
   return (
     <div class="strip sideways" ref={strip} onScroll={noteScroll}>
       {result.steps?.map((keyframe, at) => {
-        const step = <span class="step">{`${at + 1}. ${list.first.steps[at] ?? ""}`}</span>;
+        const step = `${at + 1}. ${list.first.steps[at] ?? ""}`;
         return keyframe ? (
-          <Tile key={at} hit={hitOf(result, rank, keyframe)} lead>
-            {step}
-          </Tile>
+          <Tile key={at} hit={hitOf(result, rank, keyframe)} lead step={step} />
         ) : (
           <div key={at} class="tile lead missing">
-            {step}
+            <span class="step">{step}</span>
             Not found here
           </div>
         );
-      }) ?? result.keyframes.slice(1).map((keyframe) => <Tile key={keyframe.id} hit={hitOf(result, rank, keyframe)} />)}
+      }) ??
+        result.keyframes
+          .slice(1, 1 + shown)
+          .map((keyframe) => <Tile key={keyframe.id} hit={hitOf(result, rank, keyframe)} />)}
     </div>
   );
 }

@@ -1,4 +1,3 @@
-import type { ComponentChildren } from "preact";
 import { log } from "../../api/log";
 import type { Keyframe } from "../../api/types";
 import { clock } from "../../ui/format";
@@ -50,11 +49,12 @@ interface Props {
   hit: Hit;
   /** The picture that stands for a result, which loads first. */
   lead?: boolean;
-  children?: ComponentChildren;
+  /** The step of a sequence that this keyframe matches. */
+  step?: string;
 }
 
 /** A keyframe that answers to tap, double-tap, long-press and keys. */
-export function Tile({ hit, lead, children }: Props) {
+export function Tile({ hit, lead, step }: Props) {
   const store = useStore();
   const { keyframe } = hit;
   const time = keyframe.time === null ? null : clock(keyframe.time);
@@ -62,20 +62,20 @@ export function Tile({ hit, lead, children }: Props) {
     <button
       type="button"
       class={lead ? "tile lead" : "tile"}
+      aria-label={`${step ?? ""} ${time ? `${time}, play` : "Open"} ${titleOf(hit)}`.trim()}
       data-keyframe={keyframe.id}
       data-item={hit.id}
       onKeyDown={(event) => handleKey(event, keys(store, hit))}
       {...gestures(store, hit)}
     >
-      <span class="visually-hidden">{time ? `Play ${titleOf(hit)} from ` : `Open ${titleOf(hit)} `}</span>
       <Thumbnail keyframe={keyframe} eager={lead} />
+      {step && <span class="step">{step} </span>}
       {time && (
         <span class="badge">
           {lead && <Icon name="play" />}
           {time}
         </span>
       )}
-      {children}
     </button>
   );
 }
