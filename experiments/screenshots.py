@@ -19,7 +19,7 @@ from support.browser import IPAD_SIDEWAYS, chromium, tablet  # noqa: E402
 
 def save(page: Page, path: Path) -> None:
     page.wait_for_timeout(800)  # for thumbnails and fades
-    Image.open(io.BytesIO(page.screenshot())).convert("RGB").save(path, quality=80, optimize=True, subsampling=0)
+    Image.open(io.BytesIO(page.screenshot())).convert("RGB").save(path, quality=76, optimize=True, subsampling=0)
     print(f"{path}: {path.stat().st_size / 1000:.0f} kB")
 
 

@@ -12,6 +12,7 @@ import tapseek
 from support.browser import double_tap, tablet
 from support.searching import Screen
 from support.server import serve
+from tapseek.collection.store import Collection
 
 ADDED = 110  # more than a page
 
@@ -41,14 +42,17 @@ def test_new_items_are_offered_and_a_long_list_pages_and_keeps_its_place(browser
     with tablet(browser) as page:
         screen = Screen(page, folder).open(server.link)
         total = screen.logged("results")["total"] + ADDED + 1
+        items = len(Collection(folder).current().items()) + ADDED + 1
         screen.button("Got it").tap()
         screen.button("Show as rows").tap()
         before = screen.titles()[:5]
         tapseek.index([library, tmp_path], folder, stages=["visual"])
         expect(screen.button("Show new results")).to_be_visible()
         assert screen.titles()[:5] == before
+        expect(page.locator(".status")).to_contain_text(f"{items} items")
+        expect(page.locator(".indexing")).to_have_count(0)
         screen.button("Show new results").tap()
-        expect(page.locator(".status")).to_contain_text(f"{total} items")
+        screen.settle()
 
         scroller = page.locator(".scroller")
         last = page.locator(f"[data-rank='{total}']")

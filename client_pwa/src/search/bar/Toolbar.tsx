@@ -43,15 +43,15 @@ function toolsOf(store: Store): Tool[] {
   return tools.filter((tool) => tool !== false);
 }
 
-function heading({ draft, first }: ResultList): string {
+function heading({ draft, first }: ResultList, items: number): string {
   if (!first.total) return "";
-  return isEmpty(draft) ? `${count(first.total, "item")}, newest first` : count(first.total, "result");
+  return isEmpty(draft) ? `${count(items, "item")}, newest first` : count(first.total, "result");
 }
 
 function Status() {
   const store = useStore();
   const { list, busy, error } = store.page;
-  const { finished } = store.summary.value;
+  const { finished, items } = store.summary.value;
 
   function refresh() {
     log("refresh");
@@ -60,7 +60,7 @@ function Status() {
 
   return (
     <div class="status">
-      <span role="status">{list.value && !error.value && heading(list.value)}</span>
+      <span role="status">{list.value && !error.value && heading(list.value, items)}</span>
       {busy.value && <span class="spinner late" />}
       {!finished && <span class="indexing">Still indexing</span>}
       {store.outdated && !busy.value && (
