@@ -55,12 +55,13 @@ def main(threads: int = 2) -> None:
     transcriber.transcribe(clips[0][0])
 
     def score(name: str, recordings: list[tuple[Path, float, list[str]]]) -> None:
-        started = time.perf_counter()
+        started, cpu_started = time.perf_counter(), time.process_time()
         heard = [words(" ".join(cue.text for cue in transcriber.transcribe(path))) for path, _, _ in recordings]
-        speed = sum(seconds for _, seconds, _ in recordings) / (time.perf_counter() - started)
+        length = sum(seconds for _, seconds, _ in recordings)
+        speed, per_core = length / (time.perf_counter() - started), length / (time.process_time() - cpu_started)
         said = [text for _, _, text in recordings]
         error = sum(map(edits, said, heard)) / sum(map(len, said))
-        print(f"{name}: word error {error:.1%}, {speed:.1f} times real time")
+        print(f"{name}: word error {error:.1%}, {speed:.1f} times real time ({per_core:.1f} by CPU time)")
 
     score(f"{len(clips)} clips", clips)
     with tempfile.TemporaryDirectory() as folder:

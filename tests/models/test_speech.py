@@ -28,6 +28,11 @@ def test_words_are_heard_at_their_time_in_a_late_starting_track(shared, tmp_path
     assert reached == sorted(reached)
 
 
+def test_a_short_noisy_clip_is_heard_again_when_the_quick_pass_loops(shared):
+    cues = Transcriber(threads=2).transcribe(shared / "data/clips/media/friday.mp4")
+    assert "stolen the crown" in " ".join(cue.text for cue in cues)
+
+
 def test_sound_without_a_voice_gives_no_words_and_loads_no_model(tmp_path, monkeypatch):
     monkeypatch.setattr(speech, "whisper_folder", lambda: pytest.fail("Whisper was loaded"))
     noise = np.random.default_rng(0).normal(0, 0.1, 5 * RATE).astype(np.float32)

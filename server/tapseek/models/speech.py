@@ -61,23 +61,14 @@ class Transcriber:
         voiced = get_speech_timestamps(block, VadOptions(**VOICE_OPTIONS))
         if not voiced:
             return ()
-        segments, _ = self._whisper.transcribe(
-            np.concatenate([block[stretch["start"] : stretch["end"]] for stretch in voiced]),
-            # The language is then detected in each window, without the extra encoder pass that None costs.
-            language="en",
-            multilingual=True,
-            beam_size=1,
-            temperature=0,  # sampling after a failure is slow, and would make two runs differ
-            condition_on_previous_text=False,
-            word_timestamps=True,
-        )
-        return restore_speech_timestamps(segments, voiced, RATE)
+        voice = np.concatenate([block[stretch["start"] : stretch["end"]] for stretch in voiced])
+        return restore_speech_timestamps(self._whisper.hear(voice), voiced, RATE)
 
     @cached_property
     def _whisper(self) -> Any:
-        from faster_whisper import WhisperModel
+        from tapseek.models.whisper_model import Whisper
 
-        return WhisperModel(str(whisper_folder()), "cpu", compute_type="int8", cpu_threads=self._threads)
+        return Whisper(str(whisper_folder()), "cpu", compute_type="int8", cpu_threads=self._threads)
 
 
 def blocks(pieces: Iterable[np.ndarray], seconds: float = BLOCK_SECONDS) -> Iterator[tuple[float, np.ndarray]]:
