@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import tapseek
 from tapseek.cli.main import main
+from tapseek.collection.settings import change_settings
 
 
 def run(*arguments):
@@ -76,3 +77,32 @@ def test_without_java_the_command_says_so_and_ranks_alike(collection_path, tmp_p
     ]
     expected = tapseek.open(collection_path).search("Hellmholts")["results"]
     assert [r["item"] for r in json.loads(done.stdout)["results"]] == [r["item"] for r in expected]
+
+
+def test_tune_stores_weights_that_do_better_on_held_out_topics(collection_path, tmp_path):
+    folder = shutil.copytree(collection_path, tmp_path / "copy")
+    change_settings(folder / "settings.toml", weights={"metadata": 0.0, "phonetic": 0.0})
+    photos = [item.name for item in tapseek.open(folder).items() if item.kind == "photo"]
+    topics, qrels = tmp_path / "topics.tsv", tmp_path / "qrels.txt"
+    topics.write_text("".join(f"t{number}\t{name}\n" for number, name in enumerate(photos)))
+    qrels.write_text("".join(f"t{number} 0 {name} 1\n" for number, name in enumerate(photos)))
+    options = ["-c", folder, "--topics", topics, "--qrels", qrels, "--json"]
+    before = json.loads(run("evaluate", *options).stdout)["RR"]
+    tuned = json.loads(run("tune", *options).stdout)
+    assert tuned["before"] == pytest.approx(before, abs=0.01)
+    assert tuned["stored"]
+    assert json.loads(run("evaluate", *options).stdout)["RR"] >= tuned["after"] > 0.9
+    assert len(tapseek.open(folder).summary()["concepts"]) == 33
+
+
+def test_doctor_passes_a_sound_collection_and_finds_damage(collection_path, tmp_path):
+    def faults():
+        return [f["subject"] for f in json.loads(run("doctor", "-c", folder, "--json").stdout) if f["level"] == "fault"]
+
+    folder = shutil.copytree(collection_path, tmp_path / "copy")
+    assert faults() == []
+    (embeddings,) = folder.glob("embeddings/*/keyframes.f16")
+    embeddings.write_bytes(bytes(embeddings.stat().st_size))
+    (folder / "log.db").write_text("not a database, " * 100)
+    assert faults() == ["Databases", "Index"]
+    assert run("doctor", "-c", folder).exit_code == 1

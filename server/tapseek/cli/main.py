@@ -11,7 +11,22 @@ from tapseek import __version__
 from tapseek.errors import TapseekError
 
 # In the order that --help shows. Each lives in the module of its name, which is imported only when it is needed.
-COMMANDS = ("demo", "index", "serve", "search", "items", "status", "remove", "evaluate", "study")
+COMMANDS = (
+    "demo",
+    "index",
+    "serve",
+    "search",
+    "items",
+    "status",
+    "doctor",
+    "remove",
+    "import",
+    "label",
+    "teach",
+    "evaluate",
+    "tune",
+    "study",
+)
 
 
 class _Commands(click.Group):

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from tapseek.errors import UnreadableError
+from tapseek.media.columns import Row, named_rows, naming, quoted
 from tapseek.media.file_types import MEDIA, SPREADSHEETS, split_name
 from tapseek.media.sidecar_names import name_key
 from tapseek.media.tables import Table, read_sheets
 from tapseek.media.text_files import read_text
-from tapseek.search.topic_tables import Row, named_rows, naming, quoted
 
 TOPIC = "topicid qid queryid taskid id topic num number no nr task name query"
 ITEM = "item itemid docno docid doc document corpusid target video videoid image imageid photo file filename path"

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tapseek.errors import UnreadableError
+from tapseek.media.columns import naming
 from tapseek.media.file_types import TABLES
 from tapseek.media.text_files import read_text
-from tapseek.search.topic_tables import naming
 from tapseek.search.topics import ItemNames
 from tapseek.study.topic_files import archives
 from tapseek.study.topic_files.dres import dres_topics

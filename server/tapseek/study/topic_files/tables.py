@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tapseek.errors import UnreadableError
-from tapseek.search.topic_tables import Row
+from tapseek.media.columns import Row
 from tapseek.search.topics import ITEM, QRELS_HEADINGS, qrels_rows, relevance, topic_rows
 from tapseek.study.topic_files.parts import make_topic
 from tapseek.study.topics import Topic

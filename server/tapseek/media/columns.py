@@ -1,4 +1,4 @@
-"""Tables of topics or judgements as rows of named cells, whatever the columns were called."""
+"""Tables as rows of named cells, whatever the columns were called."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

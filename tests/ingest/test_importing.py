@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+import tapseek
+from tapseek.ingest.importing import import_keyframes
+from tapseek.models.encoder import ImageEncoder
+
+ROWS = [("b.jpg", "00031", 7.5), ("a.jpg", "00031", 2), ("c.jpg", "biology_lesson.mp4", 1), ("c.jpg", "", "")]
+
+
+@pytest.fixture
+def given(media):
+    """A table of keyframes, and their embeddings at another length and precision."""
+    table, embeddings = media / "keyframes.csv", media / "embeddings.npy"
+    table.write_text("Keyframe;Video;Time\n" + "".join(";".join(map(str, row)) + "\n" for row in ROWS))
+    vectors = ImageEncoder("fast").embed(Image.open(media / name).convert("RGB") for name, _, _ in ROWS)
+    np.save(embeddings, (9 * vectors).astype(np.float16))
+    return table, embeddings
+
+
+def test_imported_keyframes_are_found_at_their_times(given, media, folder, index):
+    assert import_keyframes(*given, "fast", folder, media) == 3
+    assert import_keyframes(*given, "fast", folder, media) == 0
+    searcher = tapseek.open(folder)
+    best = searcher.search(pictures=[searcher.add_picture((media / "b.jpg").read_bytes())])["results"][0]
+    assert (best["item"], [keyframe["time"] for keyframe in best["keyframes"]]) == ("00031", [7.5, 2])
+    assert searcher.generation.thumbnail(best["keyframes"][0]["id"])
+    assert searcher.search("Helmholtz")["results"][0]["item"] == "biology_lesson"
+    assert searcher.generation.item_named("c").taken_at
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda vectors: vectors[:, ::-1], "not what"),
+        (lambda vectors: np.roll(vectors, 1, axis=0), "table's order"),
+        (lambda vectors: vectors[:, :100], "100 dimensions"),
+        (lambda vectors: vectors[1:], "a row for each of 4"),
+    ],
+)
+def test_embeddings_that_do_not_fit_are_refused_before_anything_is_stored(given, folder, spoil, message):
+    table, embeddings = given
+    np.save(embeddings, spoil(np.load(embeddings)))
+    with pytest.raises(tapseek.TapseekError, match=message):
+        import_keyframes(table, embeddings, "fast", folder)
+    assert not folder.exists()
+
+
+def test_a_time_that_is_not_in_seconds_is_named(given, folder):
+    table, embeddings = given
+    table.write_text(table.read_text().replace("7.5", "soon"))
+    with pytest.raises(tapseek.TapseekError, match=r"soon.* needs times in seconds"):
+        import_keyframes(table, embeddings, "fast", folder)
