@@ -174,9 +174,10 @@ def test_the_server_enforces_a_condition(room_for):
     me = room.searching()
     for feature, query in uses.items():
         assert feature in me.post("/api/search", 403, **query)["error"]
+    assert "same ranking" in me.post("/api/search", 403, annotations="manual")["error"]
     reply = me.post("/api/search", text="a cat, then a dog")
     assert len(reply["steps"]) == 1 and not any(result["why"] for result in reply["results"])
-    assert me.post("/api/search", text="a cat in 2022")["total"] == reply["total"]
+    assert CAT in [result["item"] for result in me.post("/api/search", text="a cat in 2022")["results"]]  # of 2024
     details = me.get(f"/api/items/{room.id_of(LESSON)}")
     assert (details["transcript"], len(details["keyframes"])) == ([], 1)
     me.get(details["original"], 403)

@@ -63,7 +63,9 @@ class StudyFolder:
             return Design.model_validate(fields)
         except ValidationError as error:
             raise TapseekError(f"{path}: {explain(error)}") from None
-        except (tomllib.TOMLDecodeError, UnreadableError) as error:
+        except tomllib.TOMLDecodeError as error:
+            raise TapseekError(f"{path}: {error}. Pasted quotes and spaces may need to be typed again.") from None
+        except UnreadableError as error:
             raise TapseekError(f"{path}: {error}") from None
 
     def pin(self) -> Pin:

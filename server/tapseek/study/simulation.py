@@ -128,7 +128,7 @@ class SimulatedParticipant:
         self._spend(LOOK)
         targets = {target.item: target for target in topic.targets}
         for rank, result in enumerate(screen, start=first + 1):
-            target = targets.get(result["item"])
+            target = next((targets[name] for name in result["members"] if name in targets), None)
             if self._chance.random() >= (NOTICE if target else MISTAKE / SCREEN if targets else 1 / SCREEN):
                 continue
             keyframe = result["keyframes"][0]
@@ -136,7 +136,7 @@ class SimulatedParticipant:
             self._log("tap", keyframe=keyframe["id"], item=result["id"], rank=rank)
             self._log("play", item=result["id"], time=keyframe["time"])
             self._spend(WATCH)
-            guess = {"item": result["id"], "time": time}
+            guess = {"item": self._plan.item_ids[target.item] if target else result["id"], "time": time}
             if topic.kind == "question":
                 guess = {"text": topic.answers[0] if topic.answers and (target or not targets) else "(simulated)"}
             self._follow(self._call("study.check", attempt=self._context["attempt"], **guess)["state"])

@@ -19,7 +19,7 @@ def require(feature: str, disabled: Sequence[str]) -> None:
 def restrict_query(query: Query, disabled: Sequence[str]) -> Query:
     used = {
         "text": query.text or query.then,
-        "concepts": query.concepts,
+        "concepts": query.concepts or query.taught,
         "similarity": query.similar_to is not None,
         "feedback": query.like or query.unlike,
         "sequences": query.then,

@@ -5,13 +5,14 @@ from collections import defaultdict
 from werkzeug.exceptions import Forbidden
 
 from tapseek.errors import NotFoundError
+from tapseek.search.query import Query
 from tapseek.search.searcher import Searcher
 from tapseek.study.footage import Footage
 from tapseek.study.proctor import Proctor
 from tapseek.study.records import Attempt
 from tapseek.web.access import Caller
 from tapseek.web.desk import Desk, Permit
-from tapseek.web.messages import ClientEvent, Context, Session
+from tapseek.web.messages import ClientEvent, Context, LoggedReply, Session
 
 
 class StudyDesk(Desk):
@@ -48,6 +49,11 @@ class StudyDesk(Desk):
             disabled=ledger.plan.design.disabled_in(attempt.condition),
             targets=ledger.plan.target_ids(attempt.topic),
         )
+
+    def search(self, caller: Caller, query: Query, context: Context) -> LoggedReply:
+        if not caller.experimenter and query.model_dump(include={"strategy", "annotations"}, exclude_defaults=True):
+            raise Forbidden("Every participant meets the same ranking, so `strategy` and `annotations` are fixed.")
+        return super().search(caller, query, context)
 
     def attempt_of(self, caller: Caller) -> Attempt:
         step = self.proctor.arrive(caller.who) if caller.who else None
