@@ -74,9 +74,16 @@ export function VirtualList({ list, width, height }: Props) {
     if (end + ahead >= entries.length && !list.error.value) list.loadMore();
   }, [end, entries]);
 
+  // A quick searcher taps before the list has settled, so a tap reports what was seen too.
   const Entry = layout === "rows" ? Row : Card;
   return (
-    <div class="scroller" ref={scroller} onScroll={onScroll} onScrollCapture={track}>
+    <div
+      class="scroller"
+      ref={scroller}
+      onScroll={onScroll}
+      onScrollCapture={track}
+      onClickCapture={(event) => reportSeen(event.currentTarget)}
+    >
       <div class="lines" style={{ height: `${Math.ceil(entries.length / lines.columns) * lines.height}px` }}>
         {entries.slice(start, end).map((entry, at) => (
           <div
