@@ -43,6 +43,11 @@ def prepared_models() -> list[str]:
     return [ModelRecord.model_validate_json(path.read_bytes()).name for path in records]
 
 
+def typical_queries() -> list[str]:
+    lines = Path(__file__).with_name("query_bank.txt").read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
 def query_bank(record: ModelRecord) -> Vectors:
     """Embeddings of typical queries, against which a keyframe's hubness is measured."""
     return np.load(_folder(record.name) / "bank.npy")
@@ -128,6 +133,5 @@ def _build(name: str) -> None:
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
     quantise(name, partial)
-    lines = Path(__file__).with_name("query_bank.txt").read_text(encoding="utf-8").splitlines()
-    np.save(partial / "bank.npy", TextEncoder(partial).embed_all([q for q in lines if q and not q.startswith("#")]))
+    np.save(partial / "bank.npy", TextEncoder(partial).embed_all(typical_queries()))
     partial.rename(_folder(name))

@@ -13,13 +13,16 @@ from tapseek.search.sources import wording
 from tapseek.search.sources.source import Source
 from tapseek.search.sources.wording import SHORTEST_QUOTATION, Wording
 
-# MinMax lifts a list's best hit to 1 even if it is junk. A steep curve keeps chance matches of a word or two small.
-STEEPNESS = 3.0
+# MinMax lifts a list's best hit to 1 even if it is junk. A steep curve keeps chance matches of a word or two small,
+# and it is steeper still for a description of a picture, which the visual list answers better than any part of it.
+STEEPNESS, STEEPEST = 2.5, 10.0
 _SAMPLES_OF_AN_ITEM = 4
 
 
 class TextSource(Source):
-    def __init__(self, name: str, generation: Generation, words: Wording, allowed: Mask, settings: Settings) -> None:
+    def __init__(
+        self, name: str, generation: Generation, words: Wording, allowed: Mask, settings: Settings, steepness: float
+    ) -> None:
         self.name, self.wording = name, words
         self._layout, self._index = generation.layout, generation.text.by_name[name]
         self._weight = getattr(settings.weights, name)
@@ -29,7 +32,7 @@ class TextSource(Source):
         self._documents, scores = documents[keep], scores[keep]
         if not len(self._documents):
             return
-        match = self._match()
+        match = self._match(steepness)
         # BM25 and PL2 can give a match less than the zero of a passage without one.
         self._scores = ((scores - min(scores.min(), 0) + 1e-3) * match).astype(np.float32)
         self._best_match = float(match[self._scores == self._scores.max()].max())
@@ -66,8 +69,8 @@ class TextSource(Source):
             zip(self._items[rising].tolist(), self._index.passage[self._documents[rising]].tolist(), strict=True)
         )
 
-    def _match(self) -> NDArray:
-        """From 0 to 1 by the share of the query that each passage holds, and up to 2 for a quotation."""
+    def _match(self, steepness: float) -> NDArray:
+        """From 0 to 1 by the share of the query that each passage holds, and up to 3 for a quotation."""
         postings = self._index.postings
         everything = len(self._layout.kind if self.name == "metadata" else self._layout.item)
 
@@ -83,7 +86,7 @@ class TextSource(Source):
         share = sum(clue.share * held(clue.terms) ** 2 for clue in self.wording.clues)
         pairs = list(dict.fromkeys(self.wording.pairs))
         quoted = held(pairs) if len(pairs) >= SHORTEST_QUOTATION - 1 else np.zeros(len(self._documents))
-        return np.maximum(share, quoted) ** STEEPNESS * (1 + quoted**2)
+        return np.maximum(share, quoted**2) ** steepness + 2 * quoted**6
 
 
 def text_sources(generation: Generation, text: str, allowed: Mask, settings: Settings) -> list[Source]:
@@ -100,9 +103,12 @@ def text_sources(generation: Generation, text: str, allowed: Mask, settings: Set
         "phonetic": wording.phonetic(text, is_indexed),
         "screen": wording.on_screen(text),
     }
+    steepness = min(STEEPEST, STEEPNESS * max(1, wording.descriptiveness(text)))
     used = {name: words for name, words in readings.items() if getattr(settings.weights, name) and words.terms}
     return [
-        source for name, words in used.items() if (source := TextSource(name, generation, words, allowed, settings))
+        source
+        for name, words in used.items()
+        if (source := TextSource(name, generation, words, allowed, settings, steepness))
     ]
 
 

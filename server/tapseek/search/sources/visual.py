@@ -12,7 +12,7 @@ from tapseek.models.encoder import Vectors
 from tapseek.search.sources.source import Source
 
 # The most that a keyframe loses for being unlike its stretch, so that one shot in a long video is still found.
-CONTEXT_PENALTY = 0.015
+CONTEXT_PENALTY = 0.02
 SAMPLE = 512
 DEVIATIONS_IN_A_RANGE = 6.5  # from a list's lowest score to its highest, typically
 

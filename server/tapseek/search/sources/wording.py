@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from wordfreq import zipf_frequency
 
 from tapseek.collection import terms
+from tapseek.models.encoder import typical_queries
 
 SHORTEST_QUOTATION = 3  # words
 
@@ -63,13 +64,29 @@ def on_screen(text: str) -> Wording:
     return Wording(_clues(terms.codes(text), in_part), terms.pairs(terms.words(text)))
 
 
-def _clues(sequence: list[str], read: Callable[[str], tuple[list[str], float]]) -> list[Clue]:
+def descriptiveness(text: str) -> float:
+    """About how many words describe a picture. It falls towards 0 as names and other unusual words take over."""
+    shares = [share for word, share in _shares(terms.words(text)).items() if terms.stem(word) in _descriptive_stems()]
+    return len(shares) * sum(shares) ** 2
+
+
+@cache
+def _descriptive_stems() -> frozenset[str]:
+    return frozenset(map(terms.stem, set(terms.words(" ".join(typical_queries())))))
+
+
+def _shares(sequence: list[str]) -> dict[str, float]:
     """Rare words say more about what is sought, so they hold more of the query."""
-    worth = {word: max(0.5, 7.5 - max(zipf(word), 2.5)) ** 2 for word in sequence if word not in terms.STOP_WORDS}
+    worth = {word: max(0.5, 7.5 - max(zipf(word), 2.5)) ** 3 for word in sequence if word not in terms.STOP_WORDS}
     total = sum(worth.values())
-    readings = {word: read(word) for word in worth}
+    return {word: value / total for word, value in worth.items()}
+
+
+def _clues(sequence: list[str], read: Callable[[str], tuple[list[str], float]]) -> list[Clue]:
+    shares = _shares(sequence)
+    readings = {word: read(word) for word in shares}
     return [
-        Clue(word, tuple(dict.fromkeys(found)), trust * worth[word] / total)
+        Clue(word, tuple(dict.fromkeys(found)), trust * shares[word])
         for word, (found, trust) in readings.items()
         if trust and found
     ]
