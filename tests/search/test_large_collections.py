@@ -52,9 +52,11 @@ def test_a_pool_keeps_the_exact_best_results(large, monkeypatch, query):
 
 def test_paging_through_deeper_pools_gives_every_item_once(large):
     searcher = tapseek.open(large)
-    total = searcher.search("a cat")["total"]
-    results = [r for offset in range(0, total, 100) for r in searcher.search("a cat", offset=offset)["results"]]
-    assert len({result["id"] for result in results}) == len(results) == searcher.summary()["items"]
+    results = []
+    while len(results) < (reply := searcher.search("a cat", offset=len(results)))["total"]:
+        results += reply["results"]
+    members = [name for result in results for name in result["members"]]
+    assert len(set(members)) == len(members) == searcher.summary()["items"]
     assert (np.diff([result["score"] for result in results]) <= 0).all()
     assert max(len(result["keyframes"]) for result in results) == 10
 

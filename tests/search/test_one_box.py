@@ -52,7 +52,7 @@ def test_a_spoken_word_leads_to_its_moment_and_is_highlighted(searcher):
     "text", ["12:30", "café", 'AC/DC "live', "", " ", "#combine(", "^2", "the", "then", "😀", "a " * 1000]
 )
 def test_awkward_queries_give_results(searcher, text):
-    assert len(searcher.search(text)["results"]) == 21
+    assert sum(len(result["members"]) for result in searcher.search(text)["results"]) == 21
 
 
 @given(st.text(max_size=30))
@@ -92,7 +92,7 @@ def test_text_concepts_and_an_example_work_alone_and_together(searcher):
     assert "flower" in searcher.search(concepts=["flower"])["results"][0]["why"][0]["text"]
     assert names(searcher.search(concepts=["flower"]))[0] in names(searcher.search("a flower"))[:2]
     assert searcher.search(similar_to=rabbit, group="shot")["results"][0]["keyframes"][0]["id"] == rabbit
-    together = searcher.search("cartoon", concepts=["Animal"], similar_to=rabbit)
+    together = searcher.search("cartoon", concepts=["Animal"], similar_to=rabbit, group="item")
     assert together["total"] == 21  # a concept boosts and never filters
     assert {"visual", "concept", "similar"} <= {reason["source"] for reason in together["results"][0]["why"]}
 

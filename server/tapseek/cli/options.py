@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 import orjson
@@ -12,6 +12,7 @@ import orjson
 from tapseek.collection import terrier
 from tapseek.collection.store import Collection
 from tapseek.errors import TapseekError
+from tapseek.search.query import Strategy
 
 INDEXES = Path("indexes")
 DEMO = INDEXES / "demo"
@@ -24,6 +25,9 @@ folder_option = click.option(
     type=click.Path(path_type=Path),
     metavar="DIR",
     help="The collection. It may be left out when there is one under indexes/.",
+)
+strategy_option = click.option(
+    "--strategy", type=click.Choice(get_args(Strategy)), default="fusion", help="For experiments: rank another way."
 )
 existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 

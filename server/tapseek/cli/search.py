@@ -6,10 +6,19 @@ from typing import Any
 import click
 from pydantic import ValidationError
 
-from tapseek.cli.options import collection_option, existing_file, json_option, note_missing_java, print_json, printable
+from tapseek.cli.options import (
+    collection_option,
+    existing_file,
+    json_option,
+    note_missing_java,
+    print_json,
+    printable,
+    strategy_option,
+)
 from tapseek.collection.store import Collection
 from tapseek.errors import explain
-from tapseek.search.query import Query
+from tapseek.search.lifelog.phrases import WEEKDAYS
+from tapseek.search.query import Filters, Query
 from tapseek.search.reply import Result
 from tapseek.search.searcher import Searcher
 
@@ -27,6 +36,14 @@ ROWS_SHOWN = 10
 @click.option("--unlike", multiple=True, type=int, metavar="KEYFRAME", help="Less like this.")
 @click.option("--after", metavar="TIME", help="Taken at or after, as 2024-05-18 or 2024-05-18T09:30.")
 @click.option("--before", metavar="TIME", help="Taken before.")
+@click.option("--place", "places", multiple=True, metavar="NAME", help="Taken in this country, city or place.")
+@click.option("--weekday", "weekdays", multiple=True, type=click.Choice(WEEKDAYS, case_sensitive=False), metavar="DAY")
+@click.option("--hours", multiple=True, type=(float, float), metavar="FROM TO", help="Taken between these hours.")
+@click.option("--set-aside", is_flag=True, default=None, help="Only blurred and covered photos.")
+@click.option("--literal", "read_filters", flag_value=False, default=True, help="Read no dates or places from TEXT.")
+@click.option("--taught", multiple=True, metavar="NAME", help="An event that has been taught.")
+@click.option("--group", type=click.Choice(["auto", "item", "shot"]), default="auto", help="item gives no events.")
+@strategy_option
 @click.option("--limit", type=int, help=f"Results to give. [default: {ROWS_SHOWN}; with --json, 100]")
 @click.option("--offset", type=int, default=0, help="Results to pass over.")
 @json_option
@@ -35,7 +52,8 @@ def search(
 ) -> None:
     """Search a collection."""
     searcher = Searcher(collection)
-    fields["filters"] = {name: fields.pop(name) for name in ("after", "before")}
+    fields["weekdays"] = [WEEKDAYS.index(day) + 1 for day in fields["weekdays"]]
+    fields["filters"] = {name: fields.pop(name) for name in Filters.model_fields if name in fields}
     fields["pictures"] = [searcher.add_picture(path.read_bytes()) for path in pictures]
     if fields["limit"] is None and not as_json:
         fields["limit"] = ROWS_SHOWN
@@ -48,6 +66,8 @@ def search(
     if as_json:
         print_json(reply)
         return
+    if guesses := [one["label"] + ("" if one["applied"] else " (nothing matches)") for one in reply["understood"]]:
+        click.echo(printable(f"Read as filters: {', '.join(guesses)}. With --literal they stay words."), err=True)
     for rank, result in enumerate(reply["results"], query.offset + 1):
         click.echo(printable(f"{rank:3}  {_row(result)}"))
     if not reply["results"]:
@@ -58,4 +78,7 @@ def _row(result: Result) -> str:
     best = result["keyframes"][0]
     when = result["taken_at"] if best["time"] is None else "at {}:{:02}".format(*divmod(int(best["time"]), 60))
     quoted = next((f"{reason['source']}: {reason['text']}" for reason in result["why"] if "text" in reason), None)
-    return "  ".join(filter(None, [f"{result['score']:.2f}", result["item"], when, f"(keyframe {best['id']})", quoted]))
+    parts = [f"{result['score']:.2f}", result["item"], when, f"(keyframe {best['id']})"]
+    if event := result.get("event"):
+        parts += [f"{len(result['members'])} photos" * (len(result["members"]) > 1), event["place"]]
+    return "  ".join(filter(None, [*parts, quoted, "[outside the filters]" * result.get("outside", False)]))

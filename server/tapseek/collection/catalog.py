@@ -37,6 +37,10 @@ class Catalog(Reader):
         items = self.items("id IN (SELECT value FROM json_each(?))", [json.dumps(list(ids))])
         return {item.id: item for item in items}
 
+    def names(self, ids: Iterable[int]) -> dict[int, str]:
+        sql = "SELECT value, name FROM json_each(?) CROSS JOIN items ON items.id = value"
+        return dict(self.rows(sql, [json.dumps(list(ids))]))
+
     def passages(self, ids: Iterable[int]) -> dict[int, str]:
         sql = "SELECT id, text FROM passages WHERE id IN (SELECT value FROM json_each(?))"
         return dict(self.rows(sql, [json.dumps(list(ids))]))

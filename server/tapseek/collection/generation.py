@@ -7,13 +7,16 @@ import numpy as np
 
 from tapseek.collection.arrays import Mask, load_arrays
 from tapseek.collection.catalog import Catalog, Reader
+from tapseek.collection.detections import Detections
+from tapseek.collection.diary import Diary
 from tapseek.collection.embeddings import embeddings_folder, map_rows
-from tapseek.collection.layout import Layout
+from tapseek.collection.layout import PHOTO, Layout
 from tapseek.collection.manifest import read_manifest
+from tapseek.collection.places import Places
 from tapseek.collection.records import Item
 from tapseek.collection.text_index import TextIndexes
 from tapseek.collection.vectors import VectorIndex
-from tapseek.errors import NotFoundError
+from tapseek.errors import NotFoundError, TapseekError
 
 
 def generation_folder(collection: Path, number: int) -> Path:
@@ -28,6 +31,10 @@ class Generation:
         self.manifest = read_manifest(folder / "manifest.json")
         self.number, self.finished, self.model = number, self.manifest.finished, self.manifest.model
         self.layout = Layout(**load_arrays(folder))
+        if not (folder / "diary").exists():
+            raise TapseekError(f"{collection} needs to be brought up to date. Run `tapseek index -c {collection}`.")
+        self.diary, self.places = Diary(**load_arrays(folder / "diary")), Places(folder / "places")
+        self.detections = Detections(folder / "detections", len(self.layout.item))
         self.text = TextIndexes(collection / "text", self.manifest.text)
         # A pinned generation has its own copy, so that later edits to titles and subtitles do not reach it.
         frozen = folder / "catalog.db"
@@ -42,6 +49,22 @@ class Generation:
     def present(self) -> Mask:
         """Which keyframes can be found."""
         return self.layout.place >= 0
+
+    @cached_property
+    def dated(self) -> Mask:
+        """The items whose time is surely that of capture. Without a position, a video's is often that of an upload."""
+        layout = self.layout
+        return layout.present & (self.diary.date >= 0) & ((layout.kind == PHOTO) | ~np.isnan(layout.lat))
+
+    @cached_property
+    def named(self) -> Mask:
+        """The items whose place has a name."""
+        return self.layout.present & self.places.known[self.places.place]
+
+    @cached_property
+    def has_diary(self) -> bool:
+        """Whether it makes sense to ask when or where."""
+        return bool(self.dated.any() or self.named.any())
 
     def items(self) -> list[Item]:
         return [item for item in self.catalog.items("TRUE") if self._holds(item.id)]

@@ -7,14 +7,19 @@ from collections import Counter
 from itertools import groupby
 from pathlib import Path, PurePath
 
-from tapseek.collection.arrays import building, replace_file, save_arrays
+import numpy as np
+
+from tapseek.collection.arrays import building, load_arrays, replace_file, save_arrays
+from tapseek.collection.detections import write_detections
+from tapseek.collection.diary import Diary, build_diary
 from tapseek.collection.embeddings import embeddings_folder, map_rows
 from tapseek.collection.generation import generation_folder
 from tapseek.collection.layout import build_layout
 from tapseek.collection.manifest import Manifest, read_manifest
+from tapseek.collection.places import Places, write_places
 from tapseek.collection.settings import read_settings
 from tapseek.collection.text_index import update_segments
-from tapseek.collection.vectors import update_codes, update_forest
+from tapseek.collection.vectors import Rows, update_codes, update_forest
 from tapseek.models.record import ModelRecord
 
 # A server opens parts of a generation on first use, so they outlive it for a while.
@@ -29,8 +34,9 @@ def publish(
     (revision,) = catalog.execute("SELECT revision FROM state").fetchone()
     changes = {"revision": revision, "finished": finished, "model": model}
     changes["text"] = tuple(update_segments(home / "text", catalog, old.text, settings))
+    rows, same_model = np.empty((0, 1), np.float16), bool(model and old.model and old.model.name == model.name)
     if model:
-        folder, same_model = embeddings_folder(home, model), old.model is not None and old.model.name == model.name
+        folder = embeddings_folder(home, model)
         (count,) = catalog.execute("SELECT ifnull(max(id) + 1, 0) FROM keyframes").fetchone()
         rows = map_rows(folder, "keyframes", count, model)
         changes["codes"] = tuple(update_codes(folder, rows, old.codes if same_model else ()))
@@ -43,7 +49,7 @@ def publish(
     content = manifest.model_dump_json(indent=2).encode()
     _name_items(catalog)
     with building(generation_folder(home, manifest.generation)) as partial:
-        save_arrays(partial, vars(build_layout(catalog)))
+        _write_arrays(partial, catalog, rows, generation_folder(home, old.generation) if same_model else None)
         (partial / "manifest.json").write_bytes(content)
     replace_file(home / "manifest.json", content)
     _collect_garbage(home)
@@ -58,6 +64,17 @@ def distinct_names(paths: list[PurePath]) -> list[str]:
             break
         depth += 1
     return names
+
+
+def _write_arrays(folder: Path, catalog: sqlite3.Connection, rows: Rows, before: Path | None) -> None:
+    """Days and places that have not changed are taken from the generation in `before`."""
+    layout, diary, places = build_layout(catalog), None, None
+    if before and (before / "diary").exists():
+        diary, places = Diary(**load_arrays(before / "diary")), Places(before / "places")
+    save_arrays(folder, vars(layout))
+    save_arrays(folder / "diary", vars(build_diary(catalog, layout, rows, diary)))
+    write_places(folder / "places", catalog, layout, places)
+    write_detections(folder / "detections", catalog)
 
 
 def _name_items(catalog: sqlite3.Connection) -> None:

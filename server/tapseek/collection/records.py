@@ -30,3 +30,4 @@ class Item:
     shots: int
     first_keyframe: int
     keyframes: int  # their ids run on from the first, in time order
+    turn: int  # the degrees anticlockwise that stand a sideways photo upright

@@ -41,3 +41,14 @@ CREATE TABLE done (stage TEXT, item INTEGER, problem TEXT, PRIMARY KEY (stage, i
 def first_tables(db: Database) -> None:
     for statement in _FIRST_TABLES.split(";"):
         db.execute(statement)
+
+
+@migrations()
+def lifelog_columns(db: Database) -> None:
+    for column in (
+        "flaw INTEGER NOT NULL DEFAULT 0",
+        "turn INTEGER NOT NULL DEFAULT 0",
+        "place TEXT NOT NULL DEFAULT ''",
+    ):
+        db.execute(f"ALTER TABLE items ADD COLUMN {column}")
+    db.execute("UPDATE state SET revision = revision + 1")

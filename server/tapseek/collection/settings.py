@@ -28,6 +28,8 @@ class Weights(BaseModel):
     concept: Weight = 0.5
     similar: Weight = 1.0
     feedback: Weight = 1.0
+    label: Weight = 0.6
+    taught: Weight = 1.0
 
 
 class Settings(BaseModel):
@@ -38,6 +40,9 @@ class Settings(BaseModel):
     vectors: Literal["auto", "exact", "annoy"] = "auto"
     hubness: float = Field(default=0.75, ge=0, le=2)
     context: float = Field(default=0.5, ge=0, le=1)
+    event_cut: float = Field(default=1.0, ge=0, le=10)
+    highlight: bool = False
+    map_tiles: str = Field(default="", pattern=r"^(https?://[A-Za-z0-9.-]+(:\d+)?/\S*\{z\}\S*)?$")
     weights: Weights = Weights()
     examples: tuple[str, ...] = ()
     concepts: dict[str, str] = {}

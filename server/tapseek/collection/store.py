@@ -4,6 +4,7 @@ import os
 import threading
 from pathlib import Path
 
+from tapseek.collection.annotations import AnnotationStore
 from tapseek.collection.catalog import Catalog
 from tapseek.collection.generation import Generation, generation_folder
 from tapseek.collection.manifest import read_manifest
@@ -20,6 +21,7 @@ class Collection:
         self.uid = read_manifest(self.manifest_path).uid
         self.name = self.path.name
         self.cache = self.path / "cache"
+        self.annotations = AnnotationStore(self.path / "annotations.db")
         self._lock = threading.Lock()
         self._current: tuple[object, Generation] | None = None
         self._settings: tuple[object, Settings] | None = None

@@ -21,6 +21,7 @@ from tapseek.collection.publish import publish
 from tapseek.collection.schema import migrations
 from tapseek.collection.settings import TEMPLATE
 from tapseek.errors import TapseekError
+from tapseek.media.flaws import CLEAR
 from tapseek.media.records import Cue, Description, Facts, MediaFile
 from tapseek.models.encoder import Vectors
 from tapseek.models.record import ModelRecord
@@ -36,6 +37,8 @@ class Keyframes:
     shot_starts: Sequence[float]
     thumbnails: Sequence[bytes]  # none for sound alone
     vectors: Vectors
+    flaw: int = CLEAR  # of a photo
+    turn: int = 0  # the degrees anticlockwise by which a photo was stood upright
 
 
 def readable(path: str | bytes | Path) -> str:
@@ -115,9 +118,9 @@ class Writer:
         ids = range(first, first + len(keyframes.times))
         self.rows(
             """INSERT INTO items (id, hash, kind, width, height, duration, has_sound, playable, first_keyframe,
-            keyframes, shots) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            keyframes, shots, flaw, turn) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             *(item, content_hash, facts.kind, facts.width, facts.height, facts.duration, facts.has_sound),
-            *(facts.playable, first, len(ids), len(set(keyframes.shot_starts))),
+            *(facts.playable, first, len(ids), len(set(keyframes.shot_starts)), keyframes.flaw, keyframes.turn),
         )
         stretch = (stretches(np.array(keyframes.times)) + first_stretch).tolist()
         rows = zip(ids, [item] * len(ids), keyframes.times, keyframes.shot_starts, stretch, strict=True)
@@ -150,18 +153,17 @@ class Writer:
             self._describe(item)
 
     def set_cues(self, item: int, origin: str, cues: Iterable[Cue]) -> None:
-        """Store subtitles, recognised `speech` or `screen` text. Subtitles take the place of recognised speech."""
+        """Store subtitles, recognised `speech` or `screen` text, or `objects`. Subtitles replace recognised speech."""
         self.rows("DELETE FROM cues WHERE item = ? AND origin = ?", item, origin)
         self.db.conn.executemany("INSERT INTO cues VALUES (?, ?, ?, ?, ?)", [(item, origin, *astuple(c)) for c in cues])
+        if origin == "objects":
+            self._describe(item)
+            return
         if origin == "screen":
             field, separator, heard = "screen", "\n", self._cues(item, "screen")
         else:
             field, separator, heard = "speech", " ", self._cues(item, "subtitles") or self._cues(item, "speech")
-        texts = {}
-        if heard:
-            ids, times, shot_starts = np.array(self.keyframe_rows(item, "id, time, shot_start")).T
-            texts = {int(ids[at]): text for at, text in align(heard, times, shot_starts, separator).items()}
-        self._set_passages(item, field, texts)
+        self._set_passages(item, field, self._aligned(item, heard, separator))
 
     def mark_done(self, stage: str, item: int, problem: str | None = None) -> None:
         self.rows("INSERT OR REPLACE INTO done VALUES (?, ?, ?)", stage, item, problem)
@@ -194,15 +196,24 @@ class Writer:
         placed = next((d.capture for d in descriptions if d.capture.lat is not None), dated)
         self.rows(
             """UPDATE items SET name = ?1, stem = ?1, path = ?2, relative_path = ?3, modified_ns = ?4, title = ?5,
-            description = ?6, taken_at = ?7, utc_offset = ?8, lat = ?9, lon = ?10 WHERE id = ?11""",
+            description = ?6, taken_at = ?7, utc_offset = ?8, lat = ?9, lon = ?10, place = ?12 WHERE id = ?11""",
             *(Path(paths[0]).stem, files[0][0], paths[0], files[0][2]),
             next((d.title for d in descriptions if d.title), ""),
             next((d.description for d in descriptions if d.description), ""),
             dated.taken_at.isoformat(timespec="seconds") if dated.taken_at else None,
             *(dated.utc_offset, placed.lat, placed.lon, item),
+            next((d.place for d in descriptions if d.place), ""),
         )
-        self._set_passages(item, "metadata", {WHOLE_ITEM: metadata_passage(paths, descriptions)})
+        objects = self._aligned(item, list(dict.fromkeys(self._cues(item, "objects"))), ", ")
+        self._set_passages(item, "metadata", {WHOLE_ITEM: metadata_passage(paths, descriptions), **objects})
         self.set_cues(item, "subtitles", next((d.cues for d in descriptions if d.cues), ()))
+
+    def _aligned(self, item: int, cues: Sequence[Cue], separator: str) -> dict[int, str]:
+        """The cues' words for each keyframe."""
+        if not cues:
+            return {}
+        ids, times, shot_starts = np.array(self.keyframe_rows(item, "id, time, shot_start")).T
+        return {int(ids[at]): text for at, text in align(cues, times, shot_starts, separator).items()}
 
     def _cues(self, item: int, origin: str) -> list[Cue]:
         sql = "SELECT start, end, text FROM cues WHERE item = ? AND origin = ? ORDER BY start"

@@ -18,13 +18,13 @@ from tapseek.ingest.estimate import estimate
 from tapseek.ingest.removal import remove_items_without_files
 from tapseek.ingest.runner import Runner
 from tapseek.ingest.visual import VisualStage, change_model, changed_files
-from tapseek.ingest.words import WORD_STAGES
+from tapseek.ingest.words import OBJECTS, WORD_STAGES
 from tapseek.media.discover import discover
 from tapseek.media.records import MediaFile
 from tapseek.models.record import full_name
 
 DEFAULT_STAGES = ("visual", "speech", "ocr")
-STAGES = DEFAULT_STAGES
+STAGES = (*DEFAULT_STAGES, OBJECTS.name)
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ def index(
             change_model(runner, name)
         stage.run(changed_files(writer, files))
         remove_items_without_files(writer)  # old versions of files that have been edited
-        for later in WORD_STAGES:
+        for later in (*WORD_STAGES, OBJECTS):
             if later.name in stages:
                 later.run(runner)
         writer.publish(finished=True)

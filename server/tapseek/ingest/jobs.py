@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,8 +16,11 @@ from tapseek.collection.thumbnail import THUMBNAIL_SIDE, thumbnail
 from tapseek.collection.writer import Keyframes
 from tapseek.errors import UnreadableError
 from tapseek.ingest.workers import Job
+from tapseek.media.flaws import CLEAR, flaw_of, has_orientation
 from tapseek.media.records import Cue, Description, Facts, MediaFile
+from tapseek.models import detector
 from tapseek.models.encoder import ImageEncoder, Vectors, has_cuda
+from tapseek.models.upright import Uprighter
 
 if TYPE_CHECKING:
     from tapseek.models.ocr import ScreenReader
@@ -46,6 +50,8 @@ def analyse(job: Job, file: MediaFile, model: str) -> tuple[Facts, Description, 
     facts = measure(job, file.path)
     description = describe(file, facts)
     encoder = _encoder(model, job.threads)
+    if facts.kind == "photo":
+        return _analyse_photo(job, file.path, facts, description, model)
     times, shot_starts, thumbnails = [], [], []
 
     def pictures() -> Iterator[Image.Image]:
@@ -70,6 +76,26 @@ def analyse(job: Job, file: MediaFile, model: str) -> tuple[Facts, Description, 
     return facts, description, Keyframes(times, shot_starts, thumbnails, vectors)
 
 
+def _analyse_photo(
+    job: Job, path: Path, facts: Facts, description: Description, model: str
+) -> tuple[Facts, Description, Keyframes]:
+    from tapseek.media.photo import open_photo
+
+    encoder = _encoder(model, job.threads)
+    photo = open_photo(path, min_side=_side(encoder))
+    vectors, flaw, turn = encoder.embed([photo]), flaw_of(photo), 0
+    # A camera that writes the orientation knows better. A picture without a time may be a drawing or a scan.
+    if description.capture.taken_at and flaw == CLEAR and not has_orientation(path):
+        turn = _uprighter(model, job.threads).turn_of(photo, vectors[0])
+    if turn:
+        photo, facts = (
+            photo.rotate(turn, expand=True),
+            replace(facts, width=facts.height, height=facts.width, playable=False),
+        )
+        vectors = encoder.embed([photo])
+    return facts, description, Keyframes([0.0], [0.0], [thumbnail(photo)], vectors, flaw, turn)
+
+
 def embed_again(job: Job, item: Item, times: Sequence[float], model: str, collection: Path) -> Vectors:
     encoder = _encoder(model, job.threads)
     if item.kind == "audio":
@@ -90,12 +116,17 @@ def read_screen(job: Job, item: Item, times: Sequence[float]) -> list[Cue]:
     return [Cue(time, time, text) for time, text in zip(times, texts, strict=True) if text]
 
 
+def detect(job: Job, item: Item, times: Sequence[float]) -> list[Cue]:
+    found = map(_detector(job.threads).detect, pictures_at(job, item, times, detector.SHORT_SIDE))
+    return [Cue(time, time, name) for time, names in zip(times, found, strict=True) for name in names]
+
+
 def pictures_at(job: Job, item: Item, times: Sequence[float], min_side: int) -> Iterator[Image.Image]:
     from tapseek.media.keyframes import frames_at
 
     for number, picture in enumerate(frames_at(item.path, measure(job, item.path), times, min_side=min_side)):
         job.progress(number / len(times))
-        yield picture
+        yield picture.rotate(item.turn, expand=True) if item.turn else picture
 
 
 def _stored_pictures(item: Item, collection: Path) -> Iterator[Image.Image]:
@@ -111,6 +142,16 @@ def _side(encoder: ImageEncoder) -> int:
 @cache
 def _encoder(model: str, threads: int) -> ImageEncoder:
     return ImageEncoder(model, threads, has_cuda())
+
+
+@cache
+def _uprighter(model: str, threads: int) -> Uprighter:
+    return Uprighter(_encoder(model, threads))
+
+
+@cache
+def _detector(threads: int) -> detector.Detector:
+    return detector.Detector(threads, has_cuda())
 
 
 @cache

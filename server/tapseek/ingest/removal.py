@@ -44,7 +44,7 @@ def remove_items_without_files(writer: Writer) -> int:
                 writer.rows(f"DELETE FROM {table} WHERE item = ?", item)
             writer.rows(
                 """UPDATE items SET removed = 1, hash = NULL, name = '', stem = '', path = x'', relative_path = '',
-                title = '', description = '', taken_at = NULL, lat = NULL, lon = NULL WHERE id = ?""",
+                title = '', description = '', taken_at = NULL, lat = NULL, lon = NULL, place = '' WHERE id = ?""",
                 item,
             )
     with writer.thumbnails.atomic():

@@ -9,6 +9,7 @@ from tapseek.collection.records import Item
 from tapseek.ingest import jobs
 from tapseek.ingest.runner import Runner, Task
 from tapseek.media.records import Cue
+from tapseek.models.detector import fetch_detector
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class WordStage:
     eligible: str  # a condition on items
     work: Callable[..., list[Cue]]
     cost: Callable[[Item], float]
+    prepare: Callable[[], None] = lambda: None
 
     def waiting(self, catalog: Catalog) -> list[Item]:
         where = f"NOT removed AND {self.eligible} AND id NOT IN (SELECT item FROM done WHERE stage = ?)"
@@ -44,6 +46,7 @@ class WordStage:
             for item in items
         )
         if items:
+            self.prepare()
             writer.publish(finished=False)
             runner.run(self.title, tasks, len(items), sum(map(self.cost, items)))
 
@@ -53,4 +56,7 @@ _UNSUBTITLED = "has_sound AND NOT EXISTS (SELECT 1 FROM cues WHERE item = items.
 WORD_STAGES = (
     WordStage("speech", "Speech", "speech", _UNSUBTITLED, jobs.transcribe, lambda item: item.duration or 1),
     WordStage("ocr", "On-screen text", "screen", "kind != 'audio'", jobs.read_screen, lambda item: item.keyframes),
+)
+OBJECTS = WordStage(
+    "objects", "Objects", "objects", "kind != 'audio'", jobs.detect, lambda item: item.keyframes, fetch_detector
 )

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tapseek.errors import UnreadableError
-from tapseek.media.file_types import CAMERA_RAW, MEDIA, PHOTOS, SIDECARS, TABLES, VIDEOS, split_name
+from tapseek.media.file_types import CAMERA_RAW, MEDIA, PHOTOS, SIDECARS, TABLES, TRACKS, VIDEOS, split_name
 from tapseek.media.records import MediaFile
 from tapseek.media.sidecar_names import SidecarIndex, name_key
 
@@ -52,6 +52,7 @@ class _Folder(NamedTuple):
     media: list[_Entry]
     sidecars: list[_Entry]
     tables: tuple[_Entry, ...]  # its own and those of the folders above, outermost first
+    tracks: list[_Entry]
 
 
 def discover(roots: Sequence[Path]) -> Discovery:
@@ -149,7 +150,7 @@ def _list(path: Path, outer_tables: tuple[_Entry, ...], found: Discovery) -> tup
                 children.append(entry)
             elif suffix in CAMERA_RAW:
                 found.skipped.append((Path(entry), "camera raw files are not read; export it as JPEG"))
-            elif suffix in MEDIA or suffix in SIDECARS or suffix in TABLES:
+            elif suffix in MEDIA or suffix in SIDECARS or suffix in TABLES or suffix in TRACKS:
                 status = entry.stat()
                 if stat.S_ISREG(status.st_mode) and status.st_size:
                     files.append(
@@ -168,7 +169,8 @@ def _list(path: Path, outer_tables: tuple[_Entry, ...], found: Discovery) -> tup
         tables = [table for table in tables if table.stem not in stems]
         if len(tables) > MAX_TABLES_IN_FOLDER and media:
             found.skipped.append((path, f"only the first {MAX_TABLES_IN_FOLDER} tables in a folder are read"))
-    return _Folder(path, media, sidecars, (*outer_tables, *tables[:MAX_TABLES_IN_FOLDER])), children
+    tracks = [file for file in files if file.suffix in TRACKS]
+    return _Folder(path, media, sidecars, (*outer_tables, *tables[:MAX_TABLES_IN_FOLDER]), tracks), children
 
 
 def _with_sidecars(folders: list[_Folder], root: Path, found: Discovery) -> Iterator[MediaFile]:
@@ -189,12 +191,17 @@ def _with_sidecars(folders: list[_Folder], root: Path, found: Discovery) -> Iter
         ((sidecar.name, sidecar) for folder in folders for sidecar in folder.sidecars if sidecar not in claimed),
         set(stem_counts),
     )
+    found_tracks = [track for folder in folders for track in folder.tracks]
+    tracks, tracks_stamp = tuple(Path(track.path) for track in found_tracks), _stamp(found_tracks)
     for folder in folders:
         for entry in _without_companions(folder, found):
             sidecars = [*own[entry.path], *(strays.of(entry.name) if stem_counts[entry.stem] == 1 else ())]
             sidecars += [table for table in folder.tables if table not in sidecars]
             paths = tuple(Path(sidecar.path) for sidecar in sidecars)
-            yield MediaFile(folder.path / entry.name, root, entry.size, entry.modified_ns, paths, _stamp(sidecars))
+            stamp = _stamp(sidecars) + tracks_stamp
+            yield MediaFile(
+                folder.path / entry.name, root, entry.size, entry.modified_ns, paths, stamp, tracks, tracks_stamp
+            )
 
 
 def _stamp(sidecars: list[_Entry]) -> str:

@@ -17,6 +17,7 @@ CAMERA_RAW = _suffixes("arw cr2 cr3 dng nef orf pef raf rw2 srw")
 SUBTITLES = _suffixes("ass srt ssa vtt")
 FRAME_LISTS = _suffixes("msb sb")
 SIDECARS = SUBTITLES | FRAME_LISTS | _suffixes("json tsv xml")
+TRACKS = _suffixes("gpx")
 SPREADSHEETS = _suffixes("ods xls xlsx")
 TABLES = SPREADSHEETS | _suffixes("csv tsv")
 

@@ -1,9 +1,10 @@
-"""Tells the photos that show nothing: those that are blurred, and those taken with the lens covered."""
+"""Tells what a wearable camera gets wrong: blur, a covered lens, and not saying which way is up."""
+
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
-from PIL import Image
-
-from tapseek.media.photo import reduced_size
+from PIL import ExifTags, Image, ImageOps
 
 FLAWS = (None, "blurred", "covered")
 CLEAR, BLURRED, COVERED = range(3)
@@ -15,7 +16,7 @@ LEAST_EDGE, LEAST_RANGE = 10, 24
 
 def flaw_of(photo: Image.Image) -> int:
     """A photo is sharp if its strongest edges are, so a plain wall or a soft background does not count against it."""
-    grey = np.asarray(photo.convert("L").resize(reduced_size(photo.size, SIDE)), np.int16)
+    grey = np.asarray(ImageOps.cover(photo.convert("L"), (min(SIDE, *photo.size),) * 2), np.int16)
     darkest, brightest = np.percentile(grey, [0.1, 99.9])
     if brightest - darkest < LEAST_RANGE:
         return COVERED
@@ -24,3 +25,10 @@ def flaw_of(photo: Image.Image) -> int:
     # Motion smears one direction and leaves the other sharp.
     edge = min(np.percentile(np.abs(np.diff(grey, 2, axis)), 99.5) for axis in (0, 1))
     return BLURRED if edge < LEAST_EDGE else CLEAR
+
+
+def has_orientation(path: Path) -> bool:
+    """Whether the file says which way is up."""
+    with suppress(OSError, SyntaxError, ValueError, TypeError), Image.open(path) as photo:
+        return photo.getexif().get(ExifTags.Base.Orientation) in range(1, 9)
+    return False

@@ -26,15 +26,15 @@ class PlaybackCache:
         self._guard = threading.Lock()
         self._making: WeakValueDictionary[Path, threading.Lock] = WeakValueDictionary()
 
-    def copy_of(self, path: Path, key: str, kind: Kind) -> Path:
+    def copy_of(self, path: Path, key: str, kind: Kind, turn: int = 0) -> Path:
         """An MP4, or a JPEG for a photo, made now unless it exists. `key` stands for the file's content."""
-        copy = self._place(key, kind)
+        copy = self._place(f"{key} {turn}" if turn else key, kind)
         with self._guard:
             making = self._making.setdefault(copy, threading.Lock())
         with making:
             if not self._mark_used(copy):
                 if kind == "photo":
-                    write_still(path, copy)
+                    write_still(path, copy, turn)
                 else:
                     from tapseek.media.transcode import write_copy
 
@@ -85,11 +85,11 @@ def write_clip(path: Path, out: Path, start: float, end: float) -> None:
         write_part(path, unfinished, start, end)
 
 
-def write_still(path: Path, out: Path) -> None:
-    """A photo as an upright JPEG, large enough to fill a tablet's screen."""
+def write_still(path: Path, out: Path, turn: int = 0) -> None:
+    """A photo as an upright JPEG, large enough to fill a tablet's screen. `turn` is in degrees anticlockwise."""
     from tapseek.media.photo import open_photo
 
-    image = open_photo(path, min_side=STILL_SHORT_SIDE)
+    image = open_photo(path, min_side=STILL_SHORT_SIDE).rotate(turn, expand=True)
     with _replacing(out) as unfinished:
         image.save(unfinished, "JPEG", quality=STILL_QUALITY)
 

@@ -20,6 +20,8 @@ class MediaFile:
     modified_ns: int
     sidecars: tuple[Path, ...] = ()
     sidecar_stamp: str = ""  # changes when a sidecar is added, edited or removed
+    tracks: tuple[Path, ...] = ()  # every GPX file under `root`
+    tracks_stamp: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Description:
     cues: tuple[Cue, ...] = ()
     shot_starts: tuple[float, ...] = ()  # master shots, which replace shot detection
     problems: tuple[tuple[Path, str], ...] = ()  # sidecars that could not be read, with the reason
+    place: str = ""  # the user's own name for it, such as "Home"
 
 
 @dataclass(frozen=True)

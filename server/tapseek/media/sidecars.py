@@ -11,17 +11,20 @@ from tapseek.media import container as recordings
 from tapseek.media.capture import capture_in_name, completed
 from tapseek.media.file_types import FRAME_LISTS, SUBTITLES, TABLES
 from tapseek.media.json_sidecars import read_json_sidecar
+from tapseek.media.lifelog_tables import is_lifelog_table, lifelog_rows
 from tapseek.media.photo import photo_words
 from tapseek.media.records import Cue, Description, Facts, MediaFile
 from tapseek.media.shot_lists import read_frame_list, read_shot_table
 from tapseek.media.sidecar_names import name_key
 from tapseek.media.subtitles import MAX_TRACKS, embedded_subtitles, read_subtitles
+from tapseek.media.tracks import read_tracks
 from tapseek.media.user_tables import rows_for
 from tapseek.media.xml_sidecars import read_xml_sidecar
 
 MAX_TITLE_CHARACTERS = 500
 MAX_DESCRIPTION_CHARACTERS = 20_000
 MAX_TAGS = 500
+MAX_PLACE_CHARACTERS = 100
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # JSON can hold halves of a character, which SQLite refuses
 
@@ -34,7 +37,10 @@ def describe(file: MediaFile, facts: Facts) -> Description:
     parts: list[Description] = []
     shot_words: dict[int, str] = {}
     problems = []
-    for path in _in_order_of_trust(file.sidecars):
+    lifelog = [
+        path for path in file.sidecars if path.suffix.lower() in TABLES and is_lifelog_table(path, file.sidecar_stamp)
+    ]
+    for path in _in_order_of_trust(tuple(path for path in file.sidecars if path not in lifelog)):
         try:
             for part in _read(path, file, facts):
                 if isinstance(part, dict):
@@ -43,21 +49,30 @@ def describe(file: MediaFile, facts: Facts) -> Description:
                     parts.append(part)
         except UnreadableError as error:
             problems.append((path, str(error)))
+    if lifelog:
+        parts.append(lifelog_rows(file.path, lifelog))
+        problems += parts[-1].problems
     parts.append(photo_words(file.path) if facts.kind == "photo" else _embedded(file.path, parts))
 
     duration = facts.duration or 0.0
     starts = next((part.shot_starts for part in parts if part.shot_starts), ())
     cues = [*(cue for part in parts for cue in part.cues), *_shot_cues(shot_words, starts, duration)]
     captures = [*(part.capture for part in parts), capture_in_name(file.path.stem)]
+    capture = reduce(completed, captures, facts.capture)
+    if file.tracks and capture.lat is None:
+        tracks = read_tracks(file.tracks, file.tracks_stamp)
+        capture = completed(capture, tracks.locate(capture))
+        problems += tracks.problems
     description = "\n".join(_distinct(part.description for part in parts))
     return Description(
         title=next(iter(_distinct(part.title for part in parts)), "")[:MAX_TITLE_CHARACTERS],
         description=description[:MAX_DESCRIPTION_CHARACTERS],
         tags=tuple(_distinct(tag[:MAX_TITLE_CHARACTERS] for part in parts for tag in part.tags)[:MAX_TAGS]),
-        capture=reduce(completed, captures, facts.capture),
+        capture=capture,
         cues=_within(cues, duration),
         shot_starts=tuple(sorted({start for start in starts if 0 <= start < duration})),
         problems=tuple(problems),
+        place=next(iter(_distinct(part.place for part in parts)), "")[:MAX_PLACE_CHARACTERS],
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tapseek.errors import TapseekError
-from tapseek.search.query import Query
+from tapseek.search.query import Query, Strategy
 from tapseek.search.searcher import Searcher
 from tapseek.search.timings import Timings
 from tapseek.search.topics import read_qrels, read_topics
@@ -27,10 +27,11 @@ def evaluate(
     qrels: str | os.PathLike[str],
     run_file: str | os.PathLike[str] | None = None,
     track: Callable[[list[tuple[str, str]]], Iterable[tuple[str, str]]] = iter,
+    strategy: Strategy = "fusion",
 ) -> dict[str, float]:
     """Search for every topic in a file and score the rankings. `track` may wrap the topics in a progress bar."""
     texts, judgements = read_test_set(searcher, Path(topics), Path(qrels))
-    run = make_run(searcher, track(list(texts.items())))
+    run = make_run(searcher, track(list(texts.items())), strategy)
     if run_file:
         Path(run_file).write_text(trec_run(run), encoding="utf-8")
     return score_run(run, judgements)
@@ -55,14 +56,15 @@ def read_test_set(searcher: Searcher, topics: Path, qrels: Path) -> tuple[dict[s
     return texts, judgements
 
 
-def make_run(searcher: Searcher, topics: Iterable[tuple[str, str]]) -> Run:
+def make_run(searcher: Searcher, topics: Iterable[tuple[str, str]], strategy: Strategy = "fusion") -> Run:
     """Ranks items, never events, since judgements name items."""
     generation = searcher.generation
     names = {item.id: item.name for item in generation.items()}
     run = {}
     for topic, text in topics:
         timings = Timings()
-        hits = searcher.ranking(Query(text=text, group="item"), generation, timings).page(0, RUN_DEPTH, timings)
+        query = Query(text=text, group="item", strategy=strategy)
+        hits = searcher.ranking(query, generation, timings).page(0, RUN_DEPTH, timings)
         run[topic] = [names[item] for item in generation.layout.item[[hit.keyframe for hit in hits]].tolist()]
     return run
 

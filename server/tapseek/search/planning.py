@@ -1,60 +1,148 @@
 """Chooses the lists that answer a query. The searcher never picks a mode."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
+from tapseek.collection.arrays import Mask
 from tapseek.collection.generation import Generation
 from tapseek.collection.settings import Settings
 from tapseek.errors import TapseekError
 from tapseek.models.encoder import Vectors, unit
+from tapseek.search.answer import Answer
+from tapseek.search.boolean import FormulaSource, read_formula
 from tapseek.search.encoders import image_encoder, text_encoder
 from tapseek.search.filters import allowed_keyframes
 from tapseek.search.fusion import Fusion
+from tapseek.search.lifelog.events import Events
+from tapseek.search.lifelog.gaps import GapSource, read_gap, split_at_gaps
+from tapseek.search.lifelog.knowledge import Knowledge
+from tapseek.search.lifelog.labels import label_sources
+from tapseek.search.lifelog.moments import KeywordSource
+from tapseek.search.lifelog.scope import Scope, ScopeSource, read_scope
+from tapseek.search.lifelog.teaching import TaughtSource
 from tapseek.search.pictures import Pictures
 from tapseek.search.query import Query
 from tapseek.search.ranking import Ranking
-from tapseek.search.sequence import read_steps
+from tapseek.search.sequence import MOST_STEPS, read_steps
 from tapseek.search.sources.feedback import FeedbackSource
 from tapseek.search.sources.source import Source
 from tapseek.search.sources.text import text_sources
 from tapseek.search.sources.visual import VectorSource, keyframe_vectors
+from tapseek.search.strategies import highlighted, shortlist
 from tapseek.search.timings import Timings
 
 
-def steps_of(query: Query) -> list[str]:
-    typed = read_steps(query.text) if query.sequences else [query.text.strip()]
-    return [step for text in [*typed, *query.then] if (step := text.strip())]
+def steps_of(query: Query, generation: Generation) -> tuple[list[str], list[str]]:
+    """The steps that follow one another, and those that give their own gap from the first."""
+    typed = [query.text]
+    if query.sequences and query.strategy == "fusion":
+        typed = read_steps(query.text)
+        if generation.has_diary:  # elsewhere "ten years later" is likelier to be a title
+            typed = [*split_at_gaps(typed[0]), *typed[1:]][:MOST_STEPS]
+    first, *later = [step for text in [*typed, *query.then] if (step := text.strip())] or [""]
+    return [first] * bool(first) + [step for step in later if not read_gap(step)], list(filter(read_gap, later))
 
 
 class Planner:
-    def __init__(self, generation: Generation, settings: Settings, pictures: Pictures, timings: Timings) -> None:
-        self._generation, self._settings, self._pictures, self._timings = generation, settings, pictures, timings
-        self._model = generation.model.name if generation.model else ""
+    def __init__(self, knowledge: Knowledge, settings: Settings, pictures: Pictures, timings: Timings) -> None:
+        self._generation, self._knowledge = knowledge.generation, knowledge
+        self._settings, self._pictures, self._timings = settings, pictures, timings
+        self._model = self._generation.model.name if self._generation.model else ""
         # Annoy finds too few of a text's neighbours, so it serves similarity alone.
         self._text_method = "auto" if settings.vectors == "annoy" else settings.vectors
 
-    def plan(self, query: Query) -> Ranking:
-        layout = self._generation.layout
-        self._allowed = allowed_keyframes(self._generation, query)
-        overall: list[Source] = []
-        steps: list[Fusion] = []
-        if self._allowed.any():
-            overall = [*self._concepts(query.concepts), *self._examples(query), *self._feedback(query)]
-            texts = steps_of(query)
-            if len(texts) == 1:
-                overall += [*self._words(texts[0]), *self._description(texts[0], self._settings.context)]
-            elif texts:
-                # Context would blur the very order that is asked for.
-                steps = [Fusion([*self._words(text), *self._description(text, context=0)]) for text in texts]
-                if query.text.strip() != texts[0]:
-                    overall += self._words(query.text)  # "then" may be part of a title or a quotation
-        unit_of = layout.shot if query.group == "shot" else layout.item
-        return Ranking(layout, self._allowed, unit_of, Fusion(overall), steps)
+    def plan(self, query: Query) -> Answer:
+        texts, gaps = steps_of(query, self._generation)
+        with self._timings.stage("filters"):
+            allowed, scope = allowed_keyframes(self._generation, query), Scope("", [])
+            if texts and query.read_filters and query.strategy == "fusion":
+                scope = read_scope(self._generation, texts[0], allowed, query.literal)
+        if scope.confirmed is None or scope.possible is None:
+            return Answer(self._rank(query, allowed, texts, gaps), texts + gaps, scope.understood)
+        # With no other words there is nothing to rank the uncertain by.
+        inside = scope.possible if scope.text else scope.confirmed
+        lift = [ScopeSource(scope.confirmed)] if not np.array_equal(inside, scope.confirmed) else []
+        rest = [scope.text or texts[0], *texts[1:]] if scope.text or len(texts) > 1 else []
+        outside = allowed & ~inside
+        first = self._rank(query, inside, rest, gaps, lift)
+        others = partial(self._rank, query, outside, texts, gaps)
+        return Answer(first, texts + gaps, scope.understood, others, self._ranking(query, outside, [], []).total)
 
-    def _words(self, text: str) -> list[Source]:
+    def _rank(
+        self, query: Query, allowed: Mask, texts: list[str], gaps: list[str], lift: Sequence[Source] = ()
+    ) -> Ranking:
+        if not allowed.any():
+            return self._ranking(query, allowed, [], [])
+        overall = [*self._concepts(query.concepts), *self._examples(query), *self._feedback(query), *lift]
+        overall += [*self._taught(query.taught), *(self._gap(query, step) for step in gaps)]
+        steps: list[Fusion] = []
+        if texts and query.strategy != "fusion":
+            allowed, sources = self._by_strategy(query, " ".join(texts), allowed)
+            overall += sources
+        elif len(texts) == 1:
+            overall += self._text(query, allowed, self._settings.context, texts[0])
+        elif texts:
+            # Context would blur the very order that is asked for.
+            steps = [Fusion(self._text(query, allowed, 0, text)) for text in texts]
+            if query.text.strip() != texts[0]:
+                overall += self._words(query.text, allowed)  # "then" may be part of a title or a quotation
+        return self._ranking(query, allowed, overall, steps)
+
+    def _ranking(self, query: Query, allowed: Mask, overall: list[Source], steps: list[Fusion]) -> Ranking:
+        layout, diary = self._generation.layout, self._generation.diary
+        events = (
+            Events(diary, allowed, self._settings.event_cut) if query.group == "auto" and len(diary.photos) else None
+        )
+        unit_of = layout.shot if query.group == "shot" else layout.item
+        return Ranking(self._generation, allowed, unit_of, Fusion(overall), steps, events)
+
+    def _text(self, query: Query, allowed: Mask, context: float, text: str) -> list[Source]:
+        def plain(text: str) -> list[Source]:
+            seen = highlighted(text) if self._settings.highlight else text
+            labels = self._settings.weights.label * (query.annotations != "automatic")
+            return [
+                *self._words(text, allowed),
+                *self._description(seen, context),
+                *label_sources(self._knowledge.labelled, self._generation.diary, text, labels),
+            ]
+
+        formula = read_formula(text)
+        return [FormulaSource(formula, lambda part: Fusion(plain(part)))] if formula else plain(text)
+
+    def _by_strategy(self, query: Query, text: str, allowed: Mask) -> tuple[Mask, list[Source]]:
+        """The strategies that EAGLE compared. Some rank only a shortlist of what is allowed."""
+
+        def embedding(text: str) -> Source:
+            return self._described("visual", text, 1, self._settings.context)
+
+        if query.strategy in ("embedding", "highlight"):
+            return allowed, [embedding(highlighted(text) if query.strategy == "highlight" else text)]
         with self._timings.stage("text"):
-            return text_sources(self._generation, text, self._allowed, self._settings)
+            labelled = None if query.annotations == "automatic" else self._knowledge.labelled
+            keyword = KeywordSource(self._generation, text, query.annotations != "manual", labelled)
+        if query.strategy == "keyword":
+            return allowed & keyword.matching, [keyword]
+        if query.strategy == "rerank":
+            return shortlist(keyword, allowed), [embedding(text)]
+        visual = embedding(text)
+        return shortlist(keyword, allowed) & shortlist(visual, allowed), [keyword, visual]
+
+    def _gap(self, query: Query, step: str) -> Source:
+        gap = read_gap(step)
+        assert gap
+        lists = Fusion(self._text(query, self._generation.present, 0, gap.text))
+        with self._timings.stage("candidates"):
+            return GapSource(self._generation, gap, lists, step)
+
+    def _taught(self, names: Sequence[str]) -> list[Source]:
+        models, weight = dict(map(self._knowledge.taught, names)), self._settings.weights.taught
+        return [TaughtSource(self._generation, *taught, weight, self._text_method) for taught in models.items()]
+
+    def _words(self, text: str, allowed: Mask) -> list[Source]:
+        with self._timings.stage("text"):
+            return text_sources(self._generation, text, allowed, self._settings)
 
     def _description(self, text: str, context: float) -> list[Source]:
         weight = self._settings.weights.visual

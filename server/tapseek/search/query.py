@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, NaiveDatetime
 Text = Annotated[str, Field(max_length=2000)]
 Name = Annotated[str, Field(max_length=200)]
 Id = Annotated[int, Field(ge=0, lt=2**31)]
+Hour = Annotated[float, Field(ge=0, le=24)]
+Strategy = Literal["fusion", "keyword", "embedding", "highlight", "intersection", "rerank"]
 
 
 class Strict(BaseModel):
@@ -21,12 +23,44 @@ class Near(Strict):
     km: float = Field(gt=0)
 
 
-class Filters(Strict):
+class Box(Strict):
+    """It crosses the date line if `west` is greater than `east`."""
+
+    south: float = Field(ge=-90, le=90)
+    west: float = Field(ge=-180, le=180)
+    north: float = Field(ge=-90, le=90)
+    east: float = Field(ge=-180, le=180)
+
+
+class Condition(Strict):
+    """An item must meet every part that is given, and any one entry of a list. Times are those of the place."""
+
     after: NaiveDatetime | None = None
     """On the clock of the place of capture, inclusive."""
     before: NaiveDatetime | None = None
     """On the clock of the place of capture, exclusive."""
     near: Near | None = None
+    box: Box | None = None
+    years: list[Annotated[int, Field(ge=1, le=9999)]] = Field(default=[], max_length=100)
+    months: list[Annotated[int, Field(ge=1, le=12)]] = Field(default=[], max_length=12)
+    days: list[Annotated[int, Field(ge=-1, le=31)]] = Field(default=[], max_length=32)
+    """Of the month; -1 is its last."""
+    weekdays: list[Annotated[int, Field(ge=1, le=7)]] = Field(default=[], max_length=7)
+    """Monday is 1."""
+    hours: list[tuple[Hour, Hour]] = Field(default=[], max_length=24)
+    """Ranges such as [6, 11.5], or [22, 5] across midnight."""
+    places: list[Name] = Field(default=[], max_length=50)
+    """Countries, cities or named places; "Paris, France" gives one within another."""
+    same_scene: Id | None = None
+    """A keyframe whose scene is wanted, on any day."""
+    set_aside: bool | None = None
+    """Only the photos that are blurred or covered, or only the others."""
+
+
+class Filters(Condition):
+    any_of: list[Condition] = Field(default=[], max_length=10)
+    """At least one of these must be met too."""
+    none_of: list[Condition] = Field(default=[], max_length=10)
 
 
 class Query(Strict):
@@ -38,7 +72,7 @@ class Query(Strict):
     pictures: list[Name] = Field(default=[], max_length=8)
     """Uploaded examples, by the ids that `POST /api/pictures` gave."""
     then: list[Text] = Field(default=[], max_length=5)
-    """Later steps of a sequence."""
+    """Later steps of a sequence. One with a gap, such as "a flight three days earlier", is timed from the first."""
     sequences: bool = True
     like: list[Id] = Field(default=[], max_length=50)
     """Keyframes marked "more like this"."""
@@ -49,8 +83,18 @@ class Query(Strict):
     hide: list[Id] = Field(default=[], max_length=5000)
     """Items that are ruled out, by `id`."""
     filters: Filters = Filters()
+    read_filters: bool = True
+    """Whether dates and places in the text become filters."""
+    literal: list[Name] = Field(default=[], max_length=50)
+    """Labels from the reply's `understood`, whose words are to stay plain words."""
+    taught: list[Name] = Field(default=[], max_length=8)
+    """Events that have been taught."""
+    strategy: Strategy = "fusion"
+    """The others are for experiments."""
+    annotations: Literal["automatic", "manual", "fused"] = "fused"
+    """For experiments: "automatic" leaves out people's labels, and "manual" the keyword strategy's concepts."""
     group: Literal["auto", "item", "shot"] = "auto"
-    """A result for each item, or for each shot. "auto" gives a result for each video."""
+    """A result for each item, or for each shot. "auto" gives one for each video, and for each event of dated photos."""
     limit: int | None = Field(default=None, ge=1, le=1000)
     """100 by default, and 50 when `similar_to` is given."""
     offset: Id = 0

@@ -1,6 +1,7 @@
 """Says why each result matched: which lists lifted it, and on which words."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -15,9 +16,14 @@ SMALLEST_SHARE = 0.03
 SNIPPET_LENGTH, SNIPPET_LEAD = 140, 40
 
 
-def reasons(generation: Generation, sources: Sequence[Source], hits: Sequence[Hit]) -> list[list[Reason]]:
+def reasons(generation: Generation, hits: Sequence[Hit]) -> list[list[Reason]]:
+    runs = groupby(hits, lambda hit: hit.sources)
+    return [why for sources, run in runs for why in _reasons(generation, sources, list(run))]
+
+
+def _reasons(generation: Generation, sources: Sequence[Source], hits: Sequence[Hit]) -> list[list[Reason]]:
     why: list[dict[tuple[str, str], Reason]] = [{} for _ in hits]
-    if not (sources and hits):
+    if not sources:
         return [[] for _ in hits]
     keyframes = np.array([hit.keyframe for hit in hits])
     items = generation.layout.item[keyframes].tolist()

@@ -11,15 +11,23 @@ class KeyframeView(TypedDict):
     id: int
     time: float | None  # seconds into the recording; null for a photo
     thumbnail: str | None  # an address; null for sound alone
+    item_id: NotRequired[int]  # for a photo, and for a step that lies in another item than its result's
 
 
 class Reason(TypedDict):
     """One source's part in a result's score."""
 
-    source: str  # metadata, speech, phonetic, screen, concept, visual, similar or feedback
+    source: str  # metadata, speech, phonetic, screen, concept, visual, similar, feedback, label, taught, gap...
     share: float
     text: NotRequired[str]  # the matching words in their context, or a concept's name
     highlights: NotRequired[list[tuple[int, int]]]  # [start, end) in code points of `text`
+
+
+class EventView(TypedDict):
+    first: str  # the time of its first photo
+    last: str
+    place: str
+    item_ids: list[int]  # of `members`
 
 
 class Result(TypedDict):
@@ -38,14 +46,26 @@ class Result(TypedDict):
     score: float
     keyframes: list[KeyframeView]  # the best, then the rest in time order
     steps: NotRequired[list[KeyframeView | None]]  # for a sequence; null where a step is missing
+    event: NotRequired[EventView]  # for dated photos, unless they were asked for one by one
+    outside: NotRequired[bool]  # of the filters in `understood`; such results follow all the others
     why: list[Reason]
+
+
+class Understood(TypedDict):
+    """A filter that was read from the words."""
+
+    kind: str  # country, city, place, year, month, day, dates, weekday or time
+    label: str
+    applied: bool  # false if nothing would have passed it
 
 
 class Reply(TypedDict):
     results: list[Result]
-    total: int
+    total: int  # an estimate, where events have yet to be cut
+    inside: int  # how many of those come before the first that is `outside`
     offset: int
     steps: list[str]  # the text as it was read, one entry for each step
+    understood: list[Understood]
     generation: int
     timings: dict[str, float]  # milliseconds for each stage
 
@@ -76,6 +96,7 @@ class Details(TypedDict):
     taken_at: str | None
     lat: float | None
     lon: float | None
+    place: str  # such as "Home, Dublin, Ireland"; it may be empty
     keyframes: list[KeyframeView]  # all of them, in time order
     transcript: list[CueView]
     previous: Neighbour | None  # photos only
@@ -93,8 +114,55 @@ class Summary(TypedDict):
     keyframes: int
     concepts: list[str]
     examples: list[str]  # queries to try
+    days: int  # that have photos
+    placed: bool  # whether anything has a position
+    taught: list[str]
+    map_tiles: str  # a tile server's address pattern; empty for the built-in outline
 
 
 class Suggestion(TypedDict):
     text: str  # the whole query with its last word completed, or a concept's name
     concept: bool
+
+
+class DayPhoto(TypedDict):
+    keyframe: KeyframeView
+    taken_at: str
+    shot: int  # shared by a run of near-identical photos
+    flaw: str | None  # blurred or covered
+
+
+class DayEvent(TypedDict):
+    place: str
+    photos: list[DayPhoto]
+
+
+class Day(TypedDict):
+    date: str
+    focus: int  # the keyframe that was asked for, or the nearest to the time
+    events: list[DayEvent]
+    labels: list[dict[str, str]]  # activity, start and end
+    previous: int | None  # the last keyframe of the day before that has photos
+    next: int | None
+
+
+class PlaceCount(TypedDict):
+    path: list[str]  # country, then city, then name, as far as they go
+    items: int
+
+
+class MapPoint(TypedDict):
+    lat: float
+    lon: float
+    count: int
+    place: str
+    thumbnail: str | None
+
+
+class Taught(TypedDict):
+    """What was learned from an event's examples."""
+
+    name: str
+    weights: dict[str, float]  # by feature
+    concepts: dict[str, dict[str, list[str]]]  # by feature: those that are `relevant`, and those to `avoid`
+    width: int  # of smoothing, in photos on each side

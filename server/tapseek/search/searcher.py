@@ -4,39 +4,49 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Collection as Many
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Any
 
 import numpy as np
 
+from tapseek.collection.annotations import Annotations
 from tapseek.collection.generation import Generation
 from tapseek.collection.records import Item
 from tapseek.collection.settings import Settings
 from tapseek.collection.store import Collection
+from tapseek.search.answer import Answer
+from tapseek.search.lifelog import atlas, days
+from tapseek.search.lifelog.knowledge import Knowledge
 from tapseek.search.pictures import Pictures
-from tapseek.search.planning import Planner, steps_of
+from tapseek.search.planning import Planner
 from tapseek.search.query import Query
-from tapseek.search.ranking import Ranking
 from tapseek.search.reasons import reasons
-from tapseek.search.reply import Details, Reply, Suggestion, Summary
+from tapseek.search.reply import Day, Details, MapPoint, PlaceCount, Reply, Suggestion, Summary, Taught
 from tapseek.search.suggestions import suggestions
 from tapseek.search.timings import Timings
 from tapseek.search.views import Views
 
 PAGE, SIMILARITY_PAGE = 100, 50
 RANKINGS_KEPT = 32
+RESULTS_ON_THE_MAP = 100
 
 
 class Searcher:
-    """Follows the collection's newest generation and settings, unless it is given ones to keep. Thread-safe."""
+    """Follows the collection's newest generation, settings and annotations, unless given ones to keep. Thread-safe."""
 
     def __init__(
-        self, collection: Collection, generation: Generation | None = None, settings: Settings | None = None
+        self,
+        collection: Collection,
+        generation: Generation | None = None,
+        settings: Settings | None = None,
+        annotations: Annotations | None = None,
     ) -> None:
         self.collection = collection
-        self._generation, self._settings = generation, settings
+        self._generation, self._settings, self._annotations = generation, settings, annotations
+        self._knowledge: Knowledge | None = None
         self._pictures = Pictures()
-        self._rankings: OrderedDict[tuple[int, str, str], Ranking] = OrderedDict()
+        self._rankings: OrderedDict[tuple[int, int, str, str], Answer] = OrderedDict()
         self._lock = threading.Lock()
 
     @property
@@ -46,6 +56,10 @@ class Searcher:
     @property
     def settings(self) -> Settings:
         return self._settings or self.collection.settings()
+
+    @property
+    def annotations(self) -> Annotations:
+        return self._annotations or self.collection.annotations.current()
 
     @property
     def text_engine(self) -> str:
@@ -60,24 +74,27 @@ class Searcher:
             limit = query.limit or (PAGE if query.similar_to is None else SIMILARITY_PAGE)
             hits = ranking.page(query.offset, limit, timings)
             with timings.stage("results"):
-                why = reasons(generation, ranking.sources, hits)
+                why = reasons(generation, hits)
                 results = Views(generation).results(hits, why, alone=query.group == "shot")
         return {
             "results": results,
             "total": ranking.total,
+            "inside": ranking.first.total,
             "offset": query.offset,
-            "steps": steps_of(query),
+            "steps": ranking.steps,
+            "understood": list(ranking.understood),
             "generation": generation.number,
             "timings": dict(timings),
         }
 
-    def ranking(self, query: Query, generation: Generation, timings: Timings) -> Ranking:
+    def ranking(self, query: Query, generation: Generation, timings: Timings) -> Answer:
         """Recent rankings are kept, so the next page costs almost nothing."""
-        settings = self.settings
-        key = generation.number, repr(settings), repr(query.model_copy(update={"limit": None, "offset": 0}))
+        settings, knowledge = self.settings, self.knowledge(generation)
+        asked = repr(query.model_copy(update={"limit": None, "offset": 0}))
+        key = generation.number, knowledge.annotations.revision, repr(settings), asked
         with self._lock:
             ranking = self._rankings.get(key)
-        ranking = ranking or Planner(generation, settings, self._pictures, timings).plan(query)
+        ranking = ranking or Planner(knowledge, settings, self._pictures, timings).plan(query)
         with self._lock:
             self._rankings[key] = ranking
             self._rankings.move_to_end(key)
@@ -85,6 +102,12 @@ class Searcher:
             while len(self._rankings) > RANKINGS_KEPT or next(iter(self._rankings))[0] != generation.number:
                 self._rankings.popitem(last=False)
         return ranking
+
+    def knowledge(self, generation: Generation) -> Knowledge:
+        known, annotations = self._knowledge, self.annotations
+        if not known or known.generation is not generation or known.annotations.revision != annotations.revision:
+            known = self._knowledge = Knowledge(generation, annotations)
+        return known
 
     def rank_of(self, query: Query, item_ids: Many[int], deepest: int = 1000) -> int | None:
         return self.ranking(query, self.generation, Timings()).rank_of(item_ids, deepest)
@@ -100,6 +123,10 @@ class Searcher:
             "keyframes": len(generation.layout.order),
             "concepts": list(settings.concepts),
             "examples": list(settings.examples),
+            "days": len(generation.diary.signature),
+            "placed": bool(np.isfinite(generation.places.lat).any()),
+            "taught": list(self.annotations.events),
+            "map_tiles": settings.map_tiles,
         }
 
     def items(self) -> list[Item]:
@@ -108,6 +135,33 @@ class Searcher:
     def details(self, item_id: int) -> Details:
         generation = self.generation
         return Views(generation).details(generation.item(item_id))
+
+    def day(self, keyframe: int | None = None, date: date | None = None, shift: float = 0) -> Day:
+        """The day of a keyframe or a date, or the newest. `shift` first jumps by that many seconds."""
+        generation = self.generation
+        return days.day_view(generation, self.annotations.labels, days.focus_of(generation, keyframe, date, shift))
+
+    def places(self) -> list[PlaceCount]:
+        return atlas.place_counts(self.generation)
+
+    def map(self, query: Query) -> list[MapPoint]:
+        """Where the leading results are; or, if the query only filters, where everything that passes is."""
+        generation = self.generation
+        ranking, layout = self.ranking(query, generation, Timings()).first, generation.layout
+        if ranking.sources:
+            keyframes = np.array([hit.keyframe for hit in ranking.page(0, RESULTS_ON_THE_MAP, Timings())], np.int32)
+        else:
+            keyframes = layout.first_keyframe[ranking.allowed[layout.first_keyframe]]
+        return atlas.map_points(generation, keyframes)
+
+    def teach(self, name: str, examples: Sequence[int], others: Sequence[int] = ()) -> Taught:
+        """Add keyframes that show an event, and some that do not. The event can then be asked for as `taught`."""
+        return self.taught(self.knowledge(self.generation).teach(self.collection.annotations, name, examples, others))
+
+    def taught(self, name: str) -> Taught:
+        name, model = self.knowledge(self.generation).taught(name)
+        concepts = {feature: fitted.about for feature, fitted in model.features.items() if fitted.about}
+        return {"name": name, "weights": model.weights, "concepts": concepts, "width": model.width}
 
     def suggest(self, text: str) -> list[Suggestion]:
         return suggestions(text, self.generation.text, self.settings.concepts)

@@ -13,7 +13,7 @@ MOST_STEPS = 6
 # How soon the next step must come, in seconds.
 GAP_IN_A_VIDEO, GAP_IN_A_DAY = 45.0, 3 * 3600.0
 _MOST_NEIGHBOURS = 24
-_TIMELINE_SPACING = 1e7  # seconds; more than any timeline lasts
+TIMELINE_SPACING = 1e7  # seconds; more than any timeline lasts
 
 _THEN = re.compile(r"\b(?:(?:and\s+)?then|followed\s+by|(?:and\s+)?after\s+that)\b", re.IGNORECASE)
 
@@ -33,12 +33,12 @@ class Chains:
         by_place = np.argsort(layout.place[keyframes])
         self._keyframes, self._position = keyframes[by_place], np.argsort(by_place)
         place = layout.place[self._keyframes]
-        moment = layout.timeline[place] * _TIMELINE_SPACING + layout.clock[place]
+        moment = layout.timeline[place] * TIMELINE_SPACING + layout.clock[place]
         gap = np.where(layout.kind[layout.item[self._keyframes]] == PHOTO, GAP_IN_A_DAY, GAP_IN_A_VIDEO)
         self._first, self._stop = np.arange(1, len(moment) + 1), moment.searchsorted(moment + gap, "right")
         self._totals = [steps[-1][by_place]]
         for scores in reversed(steps[:-1]):
-            self._totals.insert(0, scores[by_place] + _range_max(self._totals[0], self._first, self._stop))
+            self._totals.insert(0, scores[by_place] + range_max(self._totals[0], self._first, self._stop))
         self.scores = self._totals[0][self._position] / np.float32(len(steps))
 
     def follow(self, start: int) -> list[int | None]:
@@ -58,7 +58,7 @@ def neighbours(layout: Layout, keyframes: Ids) -> Ids:
     return layout.order[ranges(first, np.minimum(_MOST_NEIGHBOURS + 1, len(layout.order) - first))].astype(np.intp)
 
 
-def _range_max(values: Scores, first: NDArray, stop: NDArray) -> Scores:
+def range_max(values: Scores, first: NDArray, stop: NDArray) -> Scores:
     """The highest of `values[first:stop]` for each pair, or 0 if there is none."""
     highest = np.maximum.reduceat(np.append(values, np.float32(0)), np.column_stack([first, stop]).ravel())[::2]
     return np.where(first < stop, highest, np.float32(0))

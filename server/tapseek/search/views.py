@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tapseek.collection.arrays import Ids
 from tapseek.collection.generation import Generation
-from tapseek.collection.layout import PHOTO
+from tapseek.collection.layout import AUDIO, KINDS, PHOTO
 from tapseek.collection.records import Item
 from tapseek.search.ranking import Hit
-from tapseek.search.reply import Details, KeyframeView, Neighbour, Reason, Result
+from tapseek.search.reply import Details, EventView, KeyframeView, Neighbour, Reason, Result
 
 MOST_KEYFRAMES = 10
 DESCRIPTION_LENGTH = 300  # in a list of results; the player has all of it
@@ -31,9 +32,15 @@ class Views:
         """With `alone`, each result shows only its own keyframe."""
         item_ids = self._layout.item[[hit.keyframe for hit in hits]].tolist()
         items = self._generation.catalog.items_by_id(item_ids)
-        return [
-            self._result(hit, items[i], reasons, alone) for hit, i, reasons in zip(hits, item_ids, why, strict=True)
-        ]
+        results = [self._result(hit, items[i], said, alone) for hit, i, said in zip(hits, item_ids, why, strict=True)]
+        events = [(result, hit.event) for result, hit in zip(results, hits, strict=True) if hit.event]
+        for result, event in events:
+            result["event"] = self._event(event.members)
+            result["keyframes"] += self.keyframes(event.shown, "photo")
+        names = self._generation.catalog.names(i for result, _ in events for i in result["event"]["item_ids"])
+        for result, _ in events:
+            result["members"] = [names[i] for i in result["event"]["item_ids"]]
+        return results
 
     def details(self, item: Item) -> Details:
         transcript = self._generation.catalog.transcript(item.id)
@@ -50,6 +57,7 @@ class Views:
             "taken_at": item.taken_at,
             "lat": item.lat,
             "lon": item.lon,
+            "place": self.place_of(np.array([item.first_keyframe])),
             "keyframes": self.keyframes(range(item.first_keyframe, item.first_keyframe + item.keyframes), item.kind),
             "transcript": [{"start": cue.start, "end": cue.end, "text": cue.text} for cue in transcript],
             "previous": self._neighbour(item, -1),
@@ -59,15 +67,42 @@ class Views:
         }
 
     def keyframes(self, ids: Sequence[int], kind: str) -> list[KeyframeView]:
-        times = [None] * len(ids) if kind == "photo" else self._layout.time.take(ids).tolist()
+        if kind == "photo":
+            pairs = zip(ids, self._layout.item.take(ids).tolist(), strict=True)
+            return [{"id": id_, "time": None, "thumbnail": self._address(id_), "item_id": item} for id_, item in pairs]
         return [
-            {"id": id_, "time": time, "thumbnail": None if kind == "audio" else f"/thumbnails/{id_}.jpg{self._suffix}"}
-            for id_, time in zip(ids, times, strict=True)
+            {"id": id_, "time": time, "thumbnail": None if kind == "audio" else self._address(id_)}
+            for id_, time in zip(ids, self._layout.time.take(ids).tolist(), strict=True)
         ]
+
+    def thumbnail(self, keyframe: int) -> str | None:
+        return None if self._layout.kind[self._layout.item[keyframe]] == AUDIO else self._address(keyframe)
+
+    def place_of(self, keyframes: Ids) -> str:
+        """The name of the place in the middle of those that have one."""
+        places = self._generation.places
+        numbers = places.place[self._layout.item[keyframes]]
+        numbers = numbers[places.known[numbers]]
+        return places.names[numbers[len(numbers) // 2]].label if len(numbers) else ""
+
+    def _address(self, keyframe: int) -> str:
+        return f"/thumbnails/{keyframe}.jpg{self._suffix}"
+
+    def _event(self, members: Ids) -> EventView:
+        items = self._layout.item[members]
+        first, last = self._layout.taken_at[items[[0, -1]]].astype("datetime64[s]").tolist()
+        place = self.place_of(members)
+        return {"first": first.isoformat(), "last": last.isoformat(), "place": place, "item_ids": items.tolist()}
+
+    def _step(self, keyframe: int, of: Item) -> KeyframeView:
+        """A step that lies a gap away may be in another item, of another kind."""
+        item = self._layout.item.item(keyframe)
+        view = self.keyframes([keyframe], KINDS[self._layout.kind[item]])[0]
+        return view if item == of.id else {**view, "item_id": item}
 
     def _result(self, hit: Hit, item: Item, why: list[Reason], alone: bool) -> Result:
         layout, timed = self._layout, item.kind != "photo"
-        last = next((step for step in reversed(hit.steps) if step is not None), hit.keyframe)
+        last = max([hit.keyframe, *(step for step in hit.steps if step is not None and layout.item[step] == item.id)])
         ids = [hit.keyframe] if alone else spread(item.first_keyframe, item.keyframes, hit.keyframe)
         result: Result = {
             "id": item.id,
@@ -87,7 +122,9 @@ class Views:
             "why": why,
         }
         if hit.steps:
-            result["steps"] = [None if step is None else self.keyframes([step], item.kind)[0] for step in hit.steps]
+            result["steps"] = [None if step is None else self._step(step, item) for step in hit.steps]
+        if hit.outside:
+            result["outside"] = True
         return result
 
     def _neighbour(self, item: Item, direction: int) -> Neighbour | None:

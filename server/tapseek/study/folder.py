@@ -43,6 +43,7 @@ class StudyFolder:
             uid=collection.uid,
             generation=generation.number,
             settings=collection.settings().model_dump(mode="json"),
+            annotations=collection.annotations.current().model_dump(mode="json"),
             version=__version__,
         )
         collection.pin(generation.number)

@@ -31,7 +31,7 @@ class Footage:
             partial = path.with_stem(f"{name}-part")
             try:
                 if item.kind == "photo":
-                    write_still(item.path, partial)
+                    write_still(item.path, partial, item.turn)
                 else:
                     write_clip(item.path, partial, target.start or 0, target.end or item.duration or 0)
             except UnreadableError as error:
@@ -58,6 +58,6 @@ class Footage:
         if awkward := [item for item in self._generation.items() if not item.playable]:
             for item in progress(awkward):
                 try:
-                    self.playback.copy_of(item.path, item.hash, item.kind)
+                    self.playback.copy_of(item.path, item.hash, item.kind, item.turn)
                 except UnreadableError as error:
                     yield f"{item.path} will not play: {error}"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tapseek import __version__
+from tapseek.collection.annotations import Annotations
 from tapseek.collection.generation import Generation
 from tapseek.collection.settings import Settings
 from tapseek.collection.store import Collection
@@ -38,7 +39,8 @@ def pinned_searcher(folder: StudyFolder, moved_to: Path | None = None) -> Search
         raise TapseekError(
             f"{path} no longer has generation {pin.generation}, which this study pinned. Restore the collection."
         ) from None
-    return Searcher(collection, generation, Settings.model_validate(pin.settings))
+    settings, annotations = Settings.model_validate(pin.settings), Annotations.model_validate(pin.annotations)
+    return Searcher(collection, generation, settings, annotations)
 
 
 def place_topics(topics: Sequence[Topic], generation: Generation) -> tuple[list[Topic], list[str]]:

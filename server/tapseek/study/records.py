@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import orjson
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from tapseek.errors import TapseekError
 from tapseek.search.query import Strict
@@ -27,6 +27,7 @@ class Pin(Strict):
     uid: str
     generation: int
     settings: dict[str, Any]
+    annotations: dict[str, Any] = Field(default={})  # labels and taught events
     version: str
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from socket import socket
 from typing import Any
+from urllib.parse import urlsplit
 
 from flask import Flask, Response, request, session
 from flask_compress import Compress
@@ -21,6 +22,7 @@ from tapseek.web.access import Access, Caller
 from tapseek.web.api import MAX_JSON_BYTES, Api, SocketJson
 from tapseek.web.desk import Desk
 from tapseek.web.guard import HEADERS, Guard
+from tapseek.web.lifelog import add_lifelog_routes
 from tapseek.web.messages import Credentials
 from tapseek.web.pages import add_pages
 from tapseek.web.routes import add_media_routes, add_search_routes
@@ -57,7 +59,8 @@ class Server:
         add_pages(self.app, access)
         add_search_routes(self.api, desk)
         add_media_routes(self.api, desk)
-        self.app.after_request(_add_headers)
+        add_lifelog_routes(self.api, desk)
+        self.app.after_request(self._add_headers)
         self.socketio.on_event("connect", self._connect)
         self.socketio.on_event("disconnect", self._disconnect)
 
@@ -101,6 +104,13 @@ class Server:
         for step in reversed(self.on_close):
             step()
 
+    def _add_headers(self, response: Response) -> Response:
+        # Pictures may come from the tile server that the user has named, and from no other.
+        tiles = urlsplit(self._announced["map_tiles"])
+        sources = {"host": request.host, "tiles": f" {tiles.scheme}://{tiles.netloc}" if tiles.netloc else ""}
+        response.headers.update({name: value.format(**sources) for name, value in HEADERS.items()})
+        return response
+
     def _connect(self, auth: object = None) -> None:
         try:
             given = Credentials.model_validate(auth or {})
@@ -122,8 +132,3 @@ def _limit_websocket_messages(socketio: SocketIO) -> None:
     """Engine.IO measures a message only after reading all of it, and has no option to pass its limit down."""
     engine = socketio.server.eio
     engine._async = {**engine._async, "websocket": partial(engine._async["websocket"], max_message_size=MAX_JSON_BYTES)}
-
-
-def _add_headers(response: Response) -> Response:
-    response.headers.update({name: value.format(host=request.host) for name, value in HEADERS.items()})
-    return response

@@ -33,7 +33,10 @@ def restrict_query(query: Query, disabled: Sequence[str]) -> Query:
             require(feature, disabled)
     # These two can also be asked for in plain words, which then stay plain words.
     in_words = {"sequences": "sequences", "filters": "read_filters"}
-    return query.model_copy(update={field: False for feature, field in in_words.items() if feature in disabled})
+    changes: dict[str, object] = {field: False for feature, field in in_words.items() if feature in disabled}
+    if "events" in disabled and query.group == "auto":
+        changes["group"] = "item"
+    return query.model_copy(update=changes)
 
 
 def restrict_reply(reply: Reply, disabled: Sequence[str]) -> Reply:

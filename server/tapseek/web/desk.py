@@ -31,6 +31,8 @@ class Permit:
 
 
 class Desk:
+    annotates = True  # whether labels and taught events may be changed
+
     def __init__(self, searcher: Searcher, log: Log, playback: PlaybackCache | None = None) -> None:
         self.searcher = searcher
         self.log = log
@@ -120,6 +122,7 @@ def _digest_of(reply: Reply) -> dict[str, Any]:
             "time": result["keyframes"][0]["time"] if result["keyframes"] else None,
             "start": result["start"],
             "end": result["end"],
+            **({"members": result["event"]["item_ids"]} if "event" in result else {}),
             "score": round(result["score"], 5),
         }
         for result in reply["results"]
@@ -127,6 +130,7 @@ def _digest_of(reply: Reply) -> dict[str, Any]:
     return {
         "offset": reply["offset"],
         "total": reply["total"],
+        "understood": reply["understood"],
         "generation": reply["generation"],
         "timings": reply["timings"],
         "results": results,

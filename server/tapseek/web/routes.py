@@ -106,7 +106,9 @@ def add_media_routes(api: Api, desk: Desk) -> None:
         desk.permit(caller)
         found = searcher.generation.item(item)
         path = _present(found.path)
-        return cached(send_file(path if found.playable else desk.playback.copy_of(path, found.hash, found.kind)))
+        return cached(
+            send_file(path if found.playable else desk.playback.copy_of(path, found.hash, found.kind, found.turn))
+        )
 
     @api.route("GET", f"/media/<{ID}:item>/original", produces="*/*")
     def original(caller: Caller, item: Id) -> Response:

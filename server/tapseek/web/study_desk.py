@@ -16,6 +16,8 @@ from tapseek.web.messages import ClientEvent, Context, LoggedReply, Session
 
 
 class StudyDesk(Desk):
+    annotates = False
+
     def __init__(self, searcher: Searcher, proctor: Proctor, footage: Footage) -> None:
         super().__init__(searcher, proctor.ledger.log, footage.playback)
         self.proctor = proctor

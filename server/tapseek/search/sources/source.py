@@ -8,6 +8,7 @@ from tapseek.collection.arrays import Ids, Mask, Scores
 class Source(ABC):
     name: str
     label: str = ""  # shown as the reason for a match
+    cuts_events: bool = True  # false if it lifts whole days alike, and so says nothing of where an event ends
 
     @abstractmethod
     def best(self, allowed: Mask, depth: int) -> Ids:

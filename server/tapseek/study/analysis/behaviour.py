@@ -18,6 +18,7 @@ QUERY_FEATURES = {
     "pictures": "pictures",
     "filters": "filters",
     "hide": "hide",
+    "taught": "concepts",
 }
 EVENT_FEATURES = {
     "play": "playback",
@@ -26,6 +27,8 @@ EVENT_FEATURES = {
     "history": "history",
     "layout": "grid",
     "save": "save",
+    "day": "timeline",
+    "map": "map",
 }
 FEATURES = list(dict.fromkeys([*QUERY_FEATURES.values(), *EVENT_FEATURES.values()]))
 

@@ -20,6 +20,7 @@ Kind = Literal["query", "result"]
 CATEGORIES = {
     **dict.fromkeys(["tap", "double_tap", "long_press", "scroll", "swipe", "zoom", "back"], "BROWSING"),
     **dict.fromkeys(["play", "pause", "seek", "close_player", "shortlist", "history", "layout"], "BROWSING"),
+    **dict.fromkeys(["day", "jump", "detail", "map", "map_pin"], "BROWSING"),
     **dict.fromkeys(["like", "unlike", "picture", "similar"], "IMAGE"),
     **dict.fromkeys(["concept", "suggestion", "step"], "TEXT"),
     **dict.fromkeys(["hide", "filter"], "FILTER"),

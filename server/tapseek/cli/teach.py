@@ -1,0 +1,45 @@
+"""`tapseek teach`."""
+
+import click
+
+from tapseek.cli.options import collection_option, json_option, print_json, printable
+from tapseek.collection.store import Collection
+from tapseek.search.searcher import Searcher
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("examples", nargs=-1, metavar="[ITEM]...")
+@collection_option
+@click.option("--not", "others", multiple=True, metavar="ITEM", help="A photo that does not show it.")
+@click.option("--forget", is_flag=True, help="Remove the event and its examples.")
+@json_option
+def teach(
+    name: str | None,
+    examples: tuple[str, ...],
+    collection: Collection,
+    others: tuple[str, ...],
+    forget: bool,
+    as_json: bool,
+) -> None:
+    """Teach an event such as "eating lunch" from photos that show it, or list what has been learned."""
+    searcher = Searcher(collection)
+    if forget:
+        if not name:
+            raise click.UsageError("Name the event to forget.")
+        collection.annotations.forget(name)
+        return
+    if name and (examples or others):
+        shown, not_shown = ([searcher.generation.item_named(n).first_keyframe for n in ns] for ns in (examples, others))
+        searcher.teach(name, shown, not_shown)
+    learned = [searcher.taught(one) for one in ([name] if name else searcher.annotations.events)]
+    if as_json:
+        print_json(learned)
+        return
+    for event in learned:
+        weights = ", ".join(f"{feature} {weight:.0%}" for feature, weight in event["weights"].items())
+        click.echo(printable(f"{event['name']}: {weights}; smoothed over {event['width']} photos each way"))
+        for family, chosen in event["concepts"].items():
+            click.echo(f"  {family}: {', '.join(chosen['relevant'])}; not {', '.join(chosen['avoid'][:6]) or '-'}")
+    if not learned:
+        click.echo("No event has been taught.")

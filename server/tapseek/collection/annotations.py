@@ -1,0 +1,170 @@
+"""What people have said about a collection. It names times and content, never ids, so it outlives any index."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, NaiveDatetime, StringConstraints, model_validator
+from sqlite_utils import Database, Migrations
+
+from tapseek.errors import NotFoundError, TapseekError
+
+MOST_EXAMPLES = 2000
+MOST_TAUGHT = 200
+LONGEST_LABEL = timedelta(days=31)
+
+# The activities of the query-time segmentation paper, with other words that people use for each.
+ACTIVITIES = {
+    "commuting to work": "commute bus train",
+    "travelling": "traveling driving flying flight journey",
+    "preparing meals": "cooking baking",
+    "eating or drinking": "ate meal breakfast lunch dinner coffee",
+    "taking care of children": "childcare kids baby",
+    "praying": "worship",
+    "socialising": "socializing chatting conversation talking friends",
+    "reading": "book",
+    "gardening": "",
+    "shopping": "buying",
+    "work meeting": "",
+    "watching TV": "television",
+    "playing computer games": "gaming video",
+    "using a computer": "working laptop desktop",
+    "using a phone or tablet": "mobile texting",
+    "physical activity": "exercise sport walking running cycling",
+    "sleeping": "asleep nap",
+    "relaxing": "resting",
+    "organising things": "organizing tidying",
+    "packing": "",
+    "cleaning": "housework",
+    "hygiene and make-up": "washing shaving brushing",
+    "writing on paper": "",
+    "searching for information": "seeking",
+}
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80, pattern=r"^[^\x00-\x1f]*$")]
+
+
+def _as_listed(activity: str) -> str:
+    return next((listed for listed in ACTIVITIES if listed.casefold() == activity.casefold()), activity)
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class Label(_Record):
+    """What was going on from `start` to `end`, both included, on the clock of the place."""
+
+    activity: Annotated[Name, AfterValidator(_as_listed)]
+    start: NaiveDatetime
+    end: NaiveDatetime
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if not timedelta(0) <= self.end - self.start <= LONGEST_LABEL:
+            raise ValueError(f"a label ends at or after its start, and within {LONGEST_LABEL.days} days")
+        return self
+
+
+class Example(_Record):
+    hash: str
+    time: float = 0
+    positive: bool = True
+
+
+class Annotations(_Record):
+    """Everything at one instant. A study keeps a copy, so that later work cannot change its rankings."""
+
+    revision: int = 0
+    labels: tuple[Label, ...] = ()
+    events: dict[str, tuple[Example, ...]] = {}
+
+
+migrations = Migrations("annotations")
+
+
+@migrations()
+def first_tables(db: Database) -> None:
+    db.table("state").insert({"revision": 0})
+    db.table("labels").create({"activity": str, "start": str, "end": str}, pk=("start", "end", "activity"))
+    # `kind` says what is being taught, so that other things than events can be.
+    columns = {"kind": str, "name": str, "hash": str, "time": float, "positive": bool}
+    db.table("examples").create(columns, pk=("kind", "name", "hash", "time"))
+
+
+class AnnotationStore:
+    """The file is made by the first write, so a collection that nobody annotates can stay read-only."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.RLock()
+        self._read: tuple[bytes, Annotations] = b"", Annotations()
+
+    def current(self) -> Annotations:
+        with self._lock:
+            if not self._path.exists():
+                return Annotations()
+            with self._path.open("rb") as file:
+                header = file.read(100)  # holds SQLite's count of changes, whichever process made them
+            if header != self._read[0]:
+                with Database(self._path) as db, db.atomic():
+                    self._read = header, _load(db)
+            return self._read[1]
+
+    def add_labels(self, labels: Sequence[Label]) -> None:
+        with self._writing() as db:
+            db.table("labels").insert_all((label.model_dump(mode="json") for label in labels), ignore=True)
+
+    def remove_label(self, label: Label) -> None:
+        with self._writing() as db:
+            where = "activity = :activity AND start = :start AND end = :end"
+            if not db.execute(f"DELETE FROM labels WHERE {where}", label.model_dump(mode="json")).rowcount:
+                raise NotFoundError(f"There is no label “{label.activity}” from {label.start} to {label.end}.")
+
+    def teach(self, name: str, examples: Sequence[Example]) -> str:
+        """Add examples to an event, new or not. Returns its name as it was first spelt."""
+        with self._writing() as db:
+            name = _spelt(db, name)
+            rows = ({"kind": "event", "name": name, **example.model_dump()} for example in examples)
+            db.table("examples").insert_all(rows, replace=True)
+            events = _events(db)
+            if not any(example.positive for example in events.get(name, ())):
+                raise TapseekError(f"“{name}” needs at least one photo that shows it.")
+            if len(events[name]) > MOST_EXAMPLES or len(events) > MOST_TAUGHT:
+                raise TapseekError(f"There can be {MOST_TAUGHT} taught events, with {MOST_EXAMPLES:,} examples each.")
+        return name
+
+    def forget(self, name: str) -> None:
+        with self._writing() as db:
+            if not db.execute("DELETE FROM examples WHERE kind = 'event' AND name = ?", [_spelt(db, name)]).rowcount:
+                raise NotFoundError(f"No event called “{name}” has been taught.")
+
+    @contextmanager
+    def _writing(self) -> Iterator[Database]:
+        with self._lock, Database(self._path) as db:
+            migrations.apply(db)
+            with db.atomic():
+                db.execute("UPDATE state SET revision = revision + 1")
+                yield db
+
+
+def _load(db: Database) -> Annotations:
+    if not db.table("examples").exists():  # another process is just making the file
+        return Annotations()
+    labels = tuple(Label(**row) for row in db.query("SELECT * FROM labels ORDER BY start, end, activity"))
+    return Annotations(revision=next(db.table("state").rows)["revision"], labels=labels, events=_events(db))
+
+
+def _events(db: Database) -> dict[str, tuple[Example, ...]]:
+    events: dict[str, list[Example]] = {}
+    for row in db.query("SELECT name, hash, time, positive FROM examples WHERE kind = 'event' ORDER BY name, hash"):
+        events.setdefault(row.pop("name"), []).append(Example(**row))
+    return {name: tuple(examples) for name, examples in events.items()}
+
+
+def _spelt(db: Database, name: str) -> str:
+    names = db.execute("SELECT DISTINCT name FROM examples WHERE kind = 'event'")
+    return next((known for (known,) in names.fetchall() if known.casefold() == name.casefold()), name)

@@ -1,0 +1,43 @@
+"""People's annotations, made ready for one generation."""
+
+from collections.abc import Sequence
+
+from pydantic import TypeAdapter, ValidationError
+
+from tapseek.collection.annotations import Annotations, AnnotationStore, Example, Name
+from tapseek.collection.generation import Generation
+from tapseek.errors import NotFoundError, TapseekError
+from tapseek.search.lifelog.labels import Labelled
+from tapseek.search.lifelog.teaching import Model, learn, marked_keyframes, training_set
+
+
+class Knowledge:
+    """An event is stored as its examples and learned on first use, so it follows a change of model or index."""
+
+    def __init__(self, generation: Generation, annotations: Annotations) -> None:
+        self.generation, self.annotations = generation, annotations
+        self.labelled = Labelled(annotations.labels)
+        self._models: dict[str, Model] = {}
+
+    def taught(self, name: str) -> tuple[str, Model]:
+        """An event's name as it was taught, and its model."""
+        events = self.annotations.events
+        if (spelt := next((known for known in events if known.casefold() == name.casefold()), None)) is None:
+            raise NotFoundError(f"No event called “{name}” has been taught. There are: {', '.join(events) or 'none'}.")
+        if spelt not in self._models:
+            self._models[spelt] = learn(self.generation, spelt, *marked_keyframes(self.generation, events[spelt]))
+        return spelt, self._models[spelt]
+
+    def teach(self, store: AnnotationStore, name: str, shown: Sequence[int], others: Sequence[int]) -> str:
+        """Stores examples, unless nothing could be learned from them. Returns the event's name as first spelt."""
+        try:
+            name = TypeAdapter(Name).validate_python(name)
+        except ValidationError:
+            raise TapseekError("Give the event a name of up to 80 characters, on one line.") from None
+        generation, examples = self.generation, []
+        for keyframe, positive in (dict.fromkeys(shown, True) | dict.fromkeys(others, False)).items():
+            item, time = generation.locate(keyframe)
+            examples.append(Example(hash=generation.item(item).hash, time=time, positive=positive))
+        if shown:
+            training_set(generation, name, *marked_keyframes(generation, examples))
+        return store.teach(name, examples)

@@ -1,0 +1,107 @@
+"""Dates, places, gaps and operators in plain words."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tapseek.errors import TapseekError
+from tapseek.search.boolean import Formula, read_formula
+from tapseek.search.lifelog.gaps import read_gap, split_at_gaps
+from tapseek.search.lifelog.reading import read_filters, without
+
+PLACES = {name.lower(): ("country", name) for name in ("Greece", "Turkey", "China", "Ireland")}
+PLACES |= {"dublin": ("city", "Dublin"), "of": ("city", "Of"), "home": ("place", "Home")}
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "rest"),
+    [
+        ("Saturday morning in Greece in 2019", ["Greece", "2019", "Saturday", "morning"], ""),
+        ("a dog in greece", ["Greece"], "a dog"),
+        ("A red taxi. It was on the 29th April 2020.", ["2020", "April", "day 29"], "A red taxi."),
+        ("a basket on the last day of May", ["May", "last day"], "a basket"),
+        ("lunch on 2019-05-11", ["2019", "May", "day 11"], "lunch"),
+        ("cake on Saturday or Sunday", ["Saturday or Sunday"], "cake"),
+        ("a beach, not in Ireland", ["not Ireland"], "a beach"),
+        ("coffee at home after 6pm", ["after 6pm", "Home"], "coffee"),
+        ("snow before March 2020", ["before March 2020"], "snow"),
+        ("roast turkey on Sunday", ["Sunday"], "roast turkey"),
+        ("a flight to China on Monday", ["Monday"], "a flight to China"),
+    ],
+)
+def test_dates_and_places_are_read_and_leave_the_description(text, labels, rest):
+    guesses = read_filters(text, PLACES)
+    assert [guess.label for guess in guesses] == labels
+    assert without(text, guesses) == rest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a man may march in a turkey costume",
+        "a man in turkey costume",
+        "soldiers in march formation",
+        "all 3 march in line",
+        "tea in china cups",
+        "2000 people in a square",
+        "a Sunday roast",
+        "in the morning sun",
+        "good morning",
+        'a sign that says "open on Monday"',
+        "a flight from Dublin to China",
+        "closed from May to July",
+        "the score was 12:30",
+        "turkey",
+        "May",
+    ],
+)
+def test_words_that_only_look_like_a_date_or_a_place_set_no_filter(text):
+    assert read_filters(text, PLACES) == []
+
+
+WORDS = "in on at not the of or , May 5 31st 2019 Monday night Greece turkey before after 6pm dog ( ) AND OR NOT three days earlier"
+
+
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join) | st.text(max_size=40))
+def test_any_text_can_be_read_and_keeps_its_other_words(text):
+    rest = without(text, read_filters(text, PLACES))
+    assert rest.count("dog") == text.count("dog")
+    assert " ".join(split_at_gaps(text)).count("dog") == text.count("dog")
+    formula = read_formula(text)
+    assert formula is None or " ".join(formula.texts()).count("dog") == text.count("dog")
+
+
+@pytest.mark.parametrize(
+    ("step", "text", "hours"),
+    [
+        ("a flight three days earlier", "a flight", -72),
+        ("2 hours later, dinner", "dinner", 2),
+        ("half an hour before", None, None),
+        ("a swim half an hour before", "a swim", -0.5),
+        ("two days after a wedding", "a wedding", -48),
+        ("the next day a museum", "a museum", 24),
+        ("a flight", None, None),
+    ],
+)
+def test_a_step_gives_its_gap(step, text, hours):
+    gap = read_gap(step)
+    assert (gap and (gap.text, gap.seconds / 3600)) == (text and (text, hours))
+
+
+def test_a_clause_with_a_gap_becomes_a_step():
+    assert split_at_gaps("A man at a table. I flew here 3 days ago. It rained.") == [
+        "A man at a table. It rained",
+        "I flew here 3 days ago",
+    ]
+    assert split_at_gaps("dinner two days after a flight") == ["dinner", "two days after a flight"]
+    assert split_at_gaps("a party two weeks ago") == ["a party two weeks ago"]
+
+
+def test_only_capitals_are_operators():
+    assert read_formula("(a dog OR a cat) NOT grass") == Formula(
+        "AND", (Formula("OR", ("a dog", "a cat")), Formula("NOT", ("grass",)))
+    )
+    assert read_formula("black and white, or not") is None
+    assert read_formula("a sign: DO NOT ENTER") is None
+    with pytest.raises(TapseekError, match="Use fewer"):
+        read_formula("(" * 900 + "a OR b")
