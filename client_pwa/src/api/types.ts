@@ -6,6 +6,13 @@ export interface Filters {
   after?: string;
   before?: string;
   near?: { lat: number; lon: number; km: number };
+  box?: { south: number; west: number; north: number; east: number };
+  /** Monday is 1. */
+  weekdays?: number[];
+  hours?: [number, number][];
+  places?: string[];
+  same_scene?: number;
+  set_aside?: boolean;
 }
 
 export interface Query {
@@ -20,6 +27,8 @@ export interface Query {
   seen?: number[];
   hide?: number[];
   filters?: Filters;
+  literal?: string[];
+  taught?: string[];
   group?: "auto" | "item" | "shot";
   limit?: number;
   offset?: number;
@@ -62,12 +71,24 @@ export interface Result extends Item {
   /** The best, then the rest in time order. */
   keyframes: [Keyframe, ...Keyframe[]];
   steps?: (Keyframe | null)[];
+  event?: { first: string; last: string; place: string; item_ids: number[] };
+  /** Outside the filters that were read from the words. */
+  outside?: boolean;
   why: Reason[];
+}
+
+/** A filter that was read from the words. */
+export interface Understood {
+  kind: string;
+  label: string;
+  applied: boolean;
 }
 
 export interface Reply {
   results: Result[];
   total: number;
+  inside: number;
+  understood: Understood[];
   offset: number;
   steps: string[];
   generation: number;
@@ -90,6 +111,7 @@ export interface Details extends Item {
   path: string;
   lat: number | null;
   lon: number | null;
+  place: string;
   keyframes: Keyframe[];
   transcript: Cue[];
   previous: Neighbour | null;
@@ -107,6 +129,10 @@ export interface Summary {
   keyframes: number;
   concepts: string[];
   examples: string[];
+  days: number;
+  placed: boolean;
+  taught: string[];
+  map_tiles: string;
 }
 
 export interface Suggestion {
@@ -138,6 +164,9 @@ export type Feature =
   | "preview"
   | "transcript"
   | "filmstrip"
+  | "events"
+  | "timeline"
+  | "map"
   | "save";
 
 export interface Session {

@@ -3,6 +3,7 @@ import "./styles/bar.css";
 import "./styles/results.css";
 import "./styles/viewer.css";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { lazy } from "../ui/lazy";
 import { Chips } from "./bar/Chips";
 import { SearchBox } from "./bar/SearchBox";
 import { Toolbar } from "./bar/Toolbar";
@@ -20,14 +21,17 @@ import { Viewer } from "./viewer/Viewer";
 
 export type { Answer, Moment } from "./props";
 
+const DayScreen = lazy(() => import("../lifelog/DayScreen"));
+const MapScreen = lazy(() => import("../lifelog/MapScreen"));
+
 function Screens() {
   const store = useStore();
-  const { viewing, comparing } = store.trail.place.value;
-  const covered = Boolean(viewing || comparing);
+  const { viewing, comparing, overview } = store.trail.place.value;
+  const covered = Boolean(viewing || comparing || overview);
   useKeys({
     Escape: () => store.trail.back(),
     "?": () => store.show({ name: "help" }),
-    ...(!viewing && ARROWS),
+    ...(!viewing && overview?.name !== "map" && ARROWS),
     ...(!covered && {
       "/": () => document.querySelector<HTMLElement>(".search-box input")?.focus(),
       g: () => store.toggleLayout(),
@@ -48,6 +52,10 @@ function Screens() {
         <Hint />
       </div>
       {comparing && <Shortlist covered={Boolean(viewing)} />}
+      {overview?.name === "day" && (
+        <DayScreen key={overview.keyframe} keyframe={overview.keyframe} covered={Boolean(viewing)} />
+      )}
+      {overview?.name === "map" && <MapScreen />}
       {viewing && <Viewer key={viewing.id} hit={viewing} />}
       <Preview />
       <Sheets />

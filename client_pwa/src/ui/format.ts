@@ -10,15 +10,32 @@ export function clock(seconds: number): string {
 const asUtc = (wallClock: string) => new Date(`${wallClock.slice(0, 19)}Z`);
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeStyle: "short", timeZone: "UTC" });
+const FULL_DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeZone: "UTC" });
+const SHORT_DAY = new Intl.DateTimeFormat(undefined, {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  timeZone: "UTC",
+});
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short", timeZone: "UTC" });
 const NUMBER = new Intl.NumberFormat();
 
 export const day = (wallClock: string) => DAY.format(asUtc(wallClock));
 export const dayAndTime = (wallClock: string) => DAY_AND_TIME.format(asUtc(wallClock));
+export const shortDay = (wallClock: string) => SHORT_DAY.format(asUtc(wallClock));
+export const weekdayAndDay = (date: string) => FULL_DAY.format(new Date(date));
+export const timeSpan = (from: string, to: string) =>
+  [...new Set([from, to].map((one) => TIME.format(asUtc(one))))].join("–");
+
+export function shiftedDay(wallClock: string, days: number): string {
+  return new Date(asUtc(wallClock).getTime() + days * 86_400_000).toISOString().slice(0, 19);
+}
 
 /** The midnights before and after a time of capture. */
 export function dayAround(wallClock: string): { after: string; before: string } {
   const after = `${wallClock.slice(0, 10)}T00:00:00`;
-  return { after, before: new Date(asUtc(after).getTime() + 86_400_000).toISOString().slice(0, 19) };
+  return { after, before: shiftedDay(after, 1) };
 }
 
 export function count(amount: number, noun: string): string {

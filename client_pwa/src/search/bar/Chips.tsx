@@ -15,7 +15,7 @@ export function ChipFace({ chip }: { chip: Pick<Chip, "label" | "icon" | "thumbn
   );
 }
 
-function ActiveChip({ chip, onRemove }: { chip: Pick<Chip, "label" | "icon" | "thumbnail">; onRemove(): void }) {
+export function ActiveChip({ chip, onRemove }: { chip: Pick<Chip, "label" | "icon" | "thumbnail">; onRemove(): void }) {
   return (
     <button type="button" class="chip active" aria-label={`Remove ${chip.label}`} onClick={onRemove}>
       <span class="pill">
@@ -26,7 +26,17 @@ function ActiveChip({ chip, onRemove }: { chip: Pick<Chip, "label" | "icon" | "t
   );
 }
 
-function Offer({ label, icon, kind, onClick }: { label: string; icon?: IconName; kind: string; onClick(): void }) {
+export function Offer({
+  label,
+  icon,
+  kind,
+  onClick,
+}: {
+  label: string;
+  icon?: IconName;
+  kind: string;
+  onClick(): void;
+}) {
   return (
     // The search box keeps the focus, so the keyboard stays where it is.
     <button type="button" class={`chip ${kind}`} onMouseDown={(event) => event.preventDefault()} onClick={onClick}>
@@ -42,13 +52,22 @@ export function Chips() {
   const store = useStore();
   const line = useRef<HTMLDivElement>(null);
   const [draft, list] = [store.page.draft.value, store.page.list.value];
-  const active = chipsOf(draft, list?.draft === draft ? list.first.steps : []);
+  const read = list?.draft === draft ? list.first : undefined;
+  const active = chipsOf(draft, read?.steps, read?.understood);
+  const { days, placed, taught } = store.summary.value;
+  const hasDiary = (days > 0 || placed) && (["filters", "timeline", "map"] as const).some((one) => store.can(one));
+  const events = store.can("concepts") ? taught.filter((name) => !draft.taught.includes(name)) : [];
   const steps = active.filter(({ kind }) => kind === "text" || kind === "step").length;
   const hidden = store.hidden.value.length;
   const suggestions = store.typing.suggestions.value;
   const taken = new Set([...draft.concepts, ...suggestions.filter(({ concept }) => concept).map(({ text }) => text)]);
   const concepts = store.can("concepts") ? store.summary.value.concepts.filter((name) => !taken.has(name)) : [];
   useLayoutEffect(() => line.current?.scrollTo({ left: 0 }), [draft]);
+
+  function addEvent(name: string) {
+    log("taught", { name });
+    store.change((before) => ({ ...before, taught: [...before.taught, name].slice(-MOST.taught) }));
+  }
 
   function addConcept(name: string) {
     log("concept", { name, on: true });
@@ -75,6 +94,12 @@ export function Chips() {
       {store.can("sequences") && steps > 0 && steps <= MOST.steps && (
         <Offer kind="step" label="then…" icon="plus" onClick={() => store.show({ name: "step" })} />
       )}
+      {hasDiary && (
+        <Offer kind="step" label="When and where…" icon="day" onClick={() => store.show({ name: "filters" })} />
+      )}
+      {events.map((name) => (
+        <Offer key={`taught ${name}`} kind="concept" label={name} icon="shortlist" onClick={() => addEvent(name)} />
+      ))}
       {concepts.map((name) => (
         <Offer key={name} kind="concept" label={name} onClick={() => addConcept(name)} />
       ))}

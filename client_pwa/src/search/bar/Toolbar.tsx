@@ -45,6 +45,7 @@ function toolsOf(store: Store): Tool[] {
 
 function heading({ draft, first }: ResultList, items: number): string {
   if (!first.total) return "";
+  if (first.inside < first.total) return `${count(first.inside, "result")}, then others`;
   return isEmpty(draft) ? `${count(items, "item")}, newest first` : count(first.total, "result");
 }
 

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { log } from "../../api/log";
 import type { Result } from "../../api/types";
-import { clock, day } from "../../ui/format";
-import { Icon } from "../../ui/Icon";
+import { clock, count, day, shortDay, timeSpan } from "../../ui/format";
+import { Icon, IconButton } from "../../ui/Icon";
 import { isRanked } from "../state/draft";
 import { type Hit, hitOf, titleOf } from "../state/hit";
 import type { Ranked, ResultList } from "../state/list";
@@ -19,8 +19,34 @@ export interface EntryProps {
   list: ResultList;
 }
 
-export function factsOf({ taken_at, duration }: Pick<Result, "taken_at" | "duration">): string {
-  return [taken_at && day(taken_at), duration && clock(duration)].filter(Boolean).join(" · ");
+export function factsOf({
+  taken_at,
+  duration,
+  event,
+  outside,
+}: Pick<Result, "taken_at" | "duration" | "event" | "outside">): string {
+  const facts = event
+    ? [shortDay(event.first), timeSpan(event.first, event.last), event.place]
+    : [taken_at && day(taken_at), duration && clock(duration)];
+  return [outside && "Outside the filters", ...facts].filter(Boolean).join(" · ");
+}
+
+function EventButton({ hit }: { hit: Hit }) {
+  const store = useStore();
+  const photos = hit.result?.members.length ?? 0;
+  if (!store.can("timeline") || !hit.result?.event) return null;
+  return (
+    <IconButton
+      icon="day"
+      class="quick"
+      label={`Show the day around ${photos > 1 ? `these ${photos} photos` : "this photo"}`}
+      onClick={() => store.open({ name: "day", keyframe: hit.keyframe.id })}
+    />
+  );
+}
+
+function sizeOf({ members }: Result): string | undefined {
+  return members.length > 1 ? count(members.length, "photo") : undefined;
 }
 
 function Title({ hit }: { hit: Hit }) {
@@ -81,7 +107,7 @@ export function Row({ entry, list }: EntryProps) {
   const hasStrip = Boolean(result.steps) || result.keyframes.length > 1;
   return (
     <article class={`result row ${result.steps ? "sequence" : ""} ${hasStrip ? "" : "single"}`} data-rank={rank}>
-      {!result.steps && <Tile hit={hit} lead />}
+      {!result.steps && <Tile hit={hit} lead badge={sizeOf(result)} />}
       <header>
         <div class="words">
           <Title hit={hit} />
@@ -92,6 +118,7 @@ export function Row({ entry, list }: EntryProps) {
             ))}
           </p>
         </div>
+        <EventButton hit={hit} />
         <QuickActions hit={hit} icons={["like", "unlike", "similar"]} />
         <MenuButton hit={hit} />
       </header>
@@ -107,7 +134,7 @@ export function Card({ entry: { result, rank }, list }: EntryProps) {
   const [reason] = store.can("why") ? mostTelling(result.why) : [];
   return (
     <article class="result card" data-rank={rank}>
-      <Tile hit={hit} lead />
+      <Tile hit={hit} lead badge={sizeOf(result)} />
       {isRanked(list.draft) && <QuickActions hit={hit} icons={["like"]} />}
       <header>
         <div class="words">

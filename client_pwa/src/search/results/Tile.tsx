@@ -51,10 +51,12 @@ interface Props {
   lead?: boolean;
   /** The step of a sequence that this keyframe matches. */
   step?: string;
+  /** Takes the place of a time into the video. */
+  badge?: string;
 }
 
 /** A keyframe that answers to tap, double-tap, long-press and keys. */
-export function Tile({ hit, lead, step }: Props) {
+export function Tile({ hit, lead, step, badge }: Props) {
   const store = useStore();
   const { keyframe } = hit;
   const time = keyframe.time === null ? null : clock(keyframe.time);
@@ -62,13 +64,14 @@ export function Tile({ hit, lead, step }: Props) {
     <button
       type="button"
       class={lead ? "tile lead" : "tile"}
-      aria-label={`${step ?? ""} ${time ? `${time}, play` : "Open"} ${titleOf(hit)}`.trim()}
+      aria-label={`${step ?? badge ?? ""} ${time ? `${time}, play` : "Open"} ${titleOf(hit)}`.trim()}
       data-keyframe={keyframe.id}
       data-item={hit.id}
       onKeyDown={(event) => handleKey(event, keys(store, hit))}
       {...gestures(store, hit)}
     >
       <Thumbnail keyframe={keyframe} eager={lead} />
+      {badge && <span class="badge">{badge} </span>}
       {step && <span class="step">{step} </span>}
       {time && (
         <span class="badge">

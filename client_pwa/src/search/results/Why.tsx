@@ -9,6 +9,11 @@ const SOURCES: Record<string, string> = {
   concept: "Shows",
   visual: "Looks like your description",
   similar: "Looks like your example",
+  label: "Labelled",
+  taught: "Like what you taught",
+  gap: "Fits",
+  formula: "Fits your AND, OR and NOT",
+  filters: "At that time and place",
   feedback: "Fits your feedback",
 };
 const LEAD_IN = 14;

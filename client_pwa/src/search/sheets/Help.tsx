@@ -5,6 +5,8 @@ import { useStore } from "../state/store";
 const TIPS: [IconName, string, string, Feature?][] = [
   ["search", "Type what you saw, what was said, or a title.", "/", "text"],
   ["plus", "Put events in order: “a dog, then a bonfire”.", "", "sequences"],
+  ["day", "Say when and where: “lunch on a Saturday in Greece”.", "", "filters"],
+  ["check", "Combine with capitals: “dog OR cat”, “beach NOT people”.", "", "text"],
   ["play", "Tap a picture to play or open it.", "Enter"],
   ["similar", "Double-tap to find similar pictures.", "S", "similarity"],
   ["preview", "Touch and hold to preview.", "P", "preview"],

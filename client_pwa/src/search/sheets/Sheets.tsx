@@ -1,7 +1,6 @@
-import type { ComponentChildren } from "preact";
 import { log } from "../../api/log";
-import { Dialog } from "../../ui/Dialog";
-import { Icon, IconButton, type IconName } from "../../ui/Icon";
+import { Icon, type IconName } from "../../ui/Icon";
+import { lazy } from "../../ui/lazy";
 import { ChipFace } from "../bar/Chips";
 import { NamedActions } from "../results/Buttons";
 import { factsOf } from "../results/Entries";
@@ -13,20 +12,9 @@ import { type Hit, titleOf } from "../state/hit";
 import { searchByPictures } from "../state/pictures";
 import { useStore } from "../state/store";
 import { Help } from "./Help";
+import { Sheet } from "./Sheet";
 
-function Sheet({ title, children }: { title: string; children: ComponentChildren }) {
-  const store = useStore();
-  const close = () => store.show(null);
-  return (
-    <Dialog label={title} class="sheet" onClose={close}>
-      <header>
-        <h2>{title}</h2>
-        <IconButton icon="close" label="Close" onClick={close} />
-      </header>
-      {children}
-    </Dialog>
-  );
-}
+const FilterForm = lazy(() => import("../../lifelog/FilterForm"));
 
 function ResultOptions({ hit }: { hit: Hit }) {
   const store = useStore();
@@ -43,6 +31,12 @@ function ResultOptions({ hit }: { hit: Hit }) {
       {hit.result?.description && <p>{hit.result.description}</p>}
       <div class="actions">
         <NamedActions hit={hit} after={() => store.show(null)} />
+        {hit.result?.event && store.can("timeline") && (
+          <button type="button" class="action" onClick={() => store.open({ name: "day", keyframe: hit.keyframe.id })}>
+            <Icon name="day" />
+            Before and after
+          </button>
+        )}
         {canPreview(store, hit) && (
           <button type="button" class="action" onClick={showPreview}>
             <Icon name="preview" />
@@ -156,6 +150,12 @@ export function Sheets() {
       return (
         <Sheet title="What happens next?">
           <NextStep />
+        </Sheet>
+      );
+    case "filters":
+      return (
+        <Sheet title="When and where">
+          <FilterForm />
         </Sheet>
       );
     case "help":

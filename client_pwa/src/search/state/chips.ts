@@ -1,6 +1,7 @@
-import { day, dayAround } from "../../ui/format";
+import type { Understood } from "../../api/types";
 import type { IconName } from "../../ui/Icon";
-import { type Draft, withoutMark } from "./draft";
+import { type Draft, MOST, withoutMark } from "./draft";
+import { describeFilters } from "./filters";
 
 /** One active part of a query. */
 export interface Chip {
@@ -14,14 +15,21 @@ export interface Chip {
   without: Draft;
 }
 
+const LOOKS_BACK = /\b(earlier|ago|previous|previously|before|after)\b/i;
+
 const allBut = <T>(things: T[], at: number) => things.filter((_, index) => index !== at);
 
 function stepChips(draft: Draft, stepsAsRead: string[]): Chip[] {
   const steps = stepsAsRead.length > 1 ? stepsAsRead : [draft.text.trim(), ...draft.laterSteps].filter(Boolean);
   return steps.map((step, at) => {
     const [text = "", ...laterSteps] = allBut(steps, at);
-    const without = { ...draft, text, laterSteps };
-    return { kind: at ? "step" : "text", value: step, label: at ? `then ${step}` : step, without };
+    const without = { ...draft, text, laterSteps, literal: at ? draft.literal : [] };
+    return {
+      kind: at ? "step" : "text",
+      value: step,
+      label: at && !LOOKS_BACK.test(step) ? `then ${step}` : step,
+      without,
+    };
   });
 }
 
@@ -58,22 +66,41 @@ function exampleChips(draft: Draft): Chip[] {
   ];
 }
 
-function filterChips(draft: Draft): Chip[] {
-  const { after, before, near } = draft.filters;
-  const chips: Chip[] = [];
-  if (after || before) {
-    const bounds = [after && `from ${day(after)}`, before && `before ${day(before)}`].filter(Boolean).join(", ");
-    const label = after && dayAround(after).before === before ? day(after) : bounds;
-    chips.push({ kind: "dates", value: label, label, icon: "day", without: { ...draft, filters: { near } } });
-  }
-  if (near) {
-    const without = { ...draft, filters: { after, before } };
-    chips.push({ kind: "near", value: near.km, label: `Within ${near.km} km`, icon: "place", without });
-  }
-  return chips;
+function taughtChips(draft: Draft): Chip[] {
+  return draft.taught.map((name, at) => {
+    const without = { ...draft, taught: allBut(draft.taught, at) };
+    return { kind: "taught", value: name, label: name, icon: "check", without };
+  });
 }
 
-/** `stepsAsRead` is how the server split this draft's text, when that is known. */
-export function chipsOf(draft: Draft, stepsAsRead: string[] = []): Chip[] {
-  return [...stepChips(draft, stepsAsRead), ...exampleChips(draft), ...conceptChips(draft), ...filterChips(draft)];
+function filterChips(draft: Draft): Chip[] {
+  return describeFilters(draft.filters).map(([kind, label, icon, fields]) => {
+    const filters = { ...draft.filters };
+    for (const field of fields) delete filters[field];
+    return { kind, value: label, label, icon, without: { ...draft, filters } };
+  });
+}
+
+/** Removing one leaves its words in the query, as plain words. */
+function understoodChips(draft: Draft, understood: Understood[]): Chip[] {
+  return understood.map(({ kind, label, applied }) => ({
+    kind: "understood",
+    value: label,
+    label: applied ? label : `${label}: no match`,
+    icon: ["country", "city", "place"].includes(kind) ? "place" : "day",
+    without: { ...draft, literal: [...draft.literal, label].slice(-MOST.literal) },
+  }));
+}
+
+/** `stepsAsRead` and `understood` are what the server made of this draft's text, when that is known. */
+export function chipsOf(draft: Draft, stepsAsRead: string[] = [], understood: Understood[] = []): Chip[] {
+  return [
+    // First, as a guess must not be out of sight behind a long description.
+    ...understoodChips(draft, understood),
+    ...stepChips(draft, stepsAsRead),
+    ...exampleChips(draft),
+    ...taughtChips(draft),
+    ...conceptChips(draft),
+    ...filterChips(draft),
+  ];
 }

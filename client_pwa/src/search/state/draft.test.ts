@@ -15,9 +15,11 @@ test("removing every chip leaves an empty query", () => {
     like: [keyframe(1)],
     unlike: [keyframe(2)],
     seen: [3],
+    literal: [],
+    taught: ["lunch"],
     filters: { after: "2024-05-18T00:00:00", near: { lat: 0, lon: 0, km: 1 } },
   };
-  for (let left = 10; left > 0; left--) {
+  for (let left = 11; left > 0; left--) {
     expect(isEmpty(draft)).toBe(false);
     expect(chipsOf(draft)).toHaveLength(left);
     draft = chipsOf(draft)[left % 3 ? 0 : left - 1]?.without as Draft;

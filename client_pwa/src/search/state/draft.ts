@@ -1,7 +1,18 @@
 import type { Feature, Filters, Keyframe, Picture, Query } from "../../api/types";
+import { describeFilters } from "./filters";
 
 /** The server's limits on a query. */
-export const MOST = { text: 2000, concepts: 50, pictures: 8, steps: 5, marks: 50, seen: 500, hidden: 5000 };
+export const MOST = {
+  text: 2000,
+  concepts: 50,
+  pictures: 8,
+  taught: 8,
+  literal: 50,
+  steps: 5,
+  marks: 50,
+  seen: 500,
+  hidden: 5000,
+};
 
 /** A query as the searcher built it, with the pictures that its chips show. Never changed in place. */
 export interface Draft {
@@ -14,6 +25,9 @@ export interface Draft {
   unlike: Keyframe[];
   seen: number[];
   filters: Filters;
+  /** The labels of filters that were read from the words, and turned down. */
+  literal: string[];
+  taught: string[];
 }
 
 export const EMPTY: Draft = {
@@ -26,6 +40,8 @@ export const EMPTY: Draft = {
   unlike: [],
   seen: [],
   filters: {},
+  literal: [],
+  taught: [],
 };
 
 export type Mark = "like" | "unlike";
@@ -45,18 +61,22 @@ export function toQuery(draft: Draft, hidden: readonly number[], can: (feature: 
     seen: draft.like.length || draft.unlike.length ? draft.seen : [],
     hide: hidden.slice(-MOST.hidden),
     filters: draft.filters,
+    literal: draft.literal,
+    taught: draft.taught,
     ...(draft.similar && { similar_to: draft.similar.id, group: can("grid") ? "shot" : "auto" }),
   };
 }
 
 /** False while the searcher only browses, with or without filters. */
 export function isRanked(draft: Draft): boolean {
-  const { text, laterSteps, concepts, pictures, like, unlike, similar } = draft;
-  return similar !== null || [text.trim(), laterSteps, concepts, pictures, like, unlike].some((part) => part.length);
+  const { text, laterSteps, concepts, taught, pictures, like, unlike, similar } = draft;
+  return (
+    similar !== null || [text.trim(), laterSteps, concepts, taught, pictures, like, unlike].some((part) => part.length)
+  );
 }
 
 export function isEmpty(draft: Draft): boolean {
-  return !isRanked(draft) && !Object.values(draft.filters).some(Boolean);
+  return !isRanked(draft) && !describeFilters(draft.filters).length;
 }
 
 export function hasMark(draft: Draft, mark: Mark, keyframe: Keyframe): boolean {

@@ -21,8 +21,8 @@ export function hitOf(result: Result, rank: number, keyframe = result.keyframes[
   const id = keyframe.item_id ?? result.id;
   return {
     id,
-    item: id === result.id ? result.item : "",
-    kind: result.kind,
+    item: id === result.id ? result.item : (result.members[result.event?.item_ids.indexOf(id) ?? -1] ?? ""),
+    kind: id === result.id ? result.kind : keyframe.time === null ? "photo" : "video",
     title: result.title,
     keyframe,
     result,

@@ -44,7 +44,7 @@ export class Page {
   }
 
   search(draft = this.draft.value): void {
-    this.wanted = { ...draft };
+    this.wanted = { ...draft, literal: draft.text.trim() ? draft.literal : [] };
     this.adopt(this.wanted, true);
     this.fetchWanted();
   }

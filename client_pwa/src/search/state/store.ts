@@ -17,10 +17,14 @@ const MOST_RECENT = 30;
 
 export type Layout = "rows" | "grid";
 
+/** A lifelog's own screens. A day opens at a keyframe, or else at the newest photo. */
+export type Overview = { name: "day"; keyframe?: number } | { name: "map" };
+
 /** A page of results and what lies over it. */
 export interface Place {
   page: Page;
   comparing?: boolean;
+  overview?: Overview;
   viewing?: Hit;
 }
 
@@ -31,7 +35,7 @@ export interface Enlargement {
   held: boolean;
 }
 
-export type Sheet = { name: "help" | "history" | "picture" | "step" } | { name: "result"; hit: Hit };
+export type Sheet = { name: "help" | "history" | "picture" | "step" | "filters" } | { name: "result"; hit: Hit };
 
 /** All the state of one search interface, and the changes that a searcher can make to it. */
 export class Store {
@@ -123,6 +127,12 @@ export class Store {
     place.page.search();
   }
 
+  open(overview: Overview): void {
+    if (overview.name === "map") log("map");
+    this.sheet.value = null;
+    this.trail.push({ page: this.page, overview });
+  }
+
   view(hit: Hit): void {
     this.notice.value = null;
     this.noteSearch();
@@ -167,12 +177,15 @@ export class Store {
     this.change((draft) => withMark(draft, mark, hit.keyframe, seen));
   }
 
-  /** The item leaves every list at once, with no new search, so that nothing else moves. */
+  /** The item, or its whole event, leaves every list at once, with no new search, so that nothing else moves. */
   hide(hit: Hit): void {
     log("hide", logged(hit));
-    this.hidden.value = [...this.hidden.value, hit.id];
+    const ids = (hit.result?.id === hit.id && !this.trail.place.value.viewing && hit.result.event?.item_ids) || [
+      hit.id,
+    ];
+    this.hidden.value = [...this.hidden.value, ...ids];
     this.page.onUndo(() => {
-      this.hidden.value = this.hidden.value.filter((id) => id !== hit.id);
+      this.hidden.value = this.hidden.value.filter((id) => !ids.includes(id));
     });
     this.notice.value = { text: "Hidden from your results", undoable: true };
   }

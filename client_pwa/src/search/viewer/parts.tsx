@@ -55,6 +55,7 @@ export function ViewerActions({ hit, details }: { hit: Hit; details?: Details })
 export function About({ details }: { details: Details }) {
   const store = useStore();
   const { taken_at, lat, lon } = details;
+  const inDay = taken_at && details.kind === "photo" ? details.keyframes[0] : undefined;
 
   function filterBy(filters: Filters) {
     log("filter", { item: details.id, filters });
@@ -64,7 +65,7 @@ export function About({ details }: { details: Details }) {
   return (
     <div class="about-item">
       <div class="facts">
-        {taken_at && <p>{dayAndTime(taken_at)}</p>}
+        {taken_at && <p>{[dayAndTime(taken_at), details.place].filter(Boolean).join(" · ")}</p>}
         {details.description && <p>{details.description}</p>}
         <p class="muted">{details.path}</p>
       </div>
@@ -72,6 +73,18 @@ export function About({ details }: { details: Details }) {
         <button type="button" class="button" onClick={() => filterBy(dayAround(taken_at))}>
           <Icon name="day" />
           Same day
+        </button>
+      )}
+      {store.can("timeline") && inDay && (
+        <button type="button" class="button" onClick={() => store.open({ name: "day", keyframe: inDay.id })}>
+          <Icon name="history" />
+          Before and after
+        </button>
+      )}
+      {store.can("filters") && inDay && (
+        <button type="button" class="button" onClick={() => filterBy({ same_scene: inDay.id })}>
+          <Icon name="similar" />
+          Same scene
         </button>
       )}
       {store.can("filters") && lat !== null && lon !== null && (
