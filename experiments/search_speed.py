@@ -128,7 +128,7 @@ def recall(folder: Path, texts: Iterator[str]) -> None:
 
 
 def under_load(served, texts: Iterator[str], idle: float) -> None:
-    """Each searcher acts at random moments. The actions are the mix that `medians` timed, four in ten plain searches."""
+    """Each searcher acts at random moments. Four in ten actions are plain searches."""
     clients = [Client(served, texts) for _ in range(SEARCHERS)]
     mix = ["search"] * 4 + ["double-tap"] * 2 + ["feedback", "next page", "two steps", "with a concept"]
 

@@ -16,23 +16,27 @@ from rich.console import Console
 from rich.progress import Progress
 
 from tapseek import demo
+from tapseek.collection.records import Keyframes
 from tapseek.collection.store import Collection
 from tapseek.collection.thumbnail import thumbnail
-from tapseek.collection.writer import Keyframes, Writer, open_writer
+from tapseek.collection.writer import Writer, open_writer
 from tapseek.media.records import Capture, Cue, Description, Facts, MediaFile
 from tapseek.models.encoder import ImageEncoder, Vectors, unit
 
 PLACES = [(53.35, -6.26), (59.91, 10.75), (41.39, 2.17), (35.68, 139.69), (40.71, -74.01), (37.98, 23.73)]
+MOST_WITH_REAL_THUMBNAILS = 300_000  # they take ten times the disk of the embeddings
 SECONDS_APART = 4.0
 PHOTOS_IN_A_DAY, VIDEOS_FOR_EACH_DAY = 600, 40
 
 
 class Maker:
-    def __init__(self, writer: Writer, real: Vectors, seed: int) -> None:
+    def __init__(self, writer: Writer, real: Vectors, seed: int, small_thumbnails: bool) -> None:
         self.writer, self.real, self.random = writer, real, np.random.default_rng(seed)
         frequencies = {w: f for w, f in wordfreq.get_frequency_dict("en", "small").items() if w.isalpha()}
         self.vocabulary, self.shares = np.array(list(frequencies), object), np.cumsum(list(frequencies.values()))
-        self.thumbnails = [thumbnail(picture.resize((96, 54))) for picture in demo.calibration_pictures()]
+        self.thumbnails = [
+            thumbnail(p.resize((32, 18)) if small_thumbnails else p) for p in demo.calibration_pictures()
+        ]
 
     def words(self, count: int) -> str:
         return " ".join(self.vocabulary[self.shares.searchsorted(self.random.random(count) * self.shares[-1])])
@@ -105,7 +109,8 @@ def main(keyframes: int, folder: Path, model: str, like: Path | None) -> None:
     with open_writer(folder) as writer, Progress(console=Console(stderr=True)) as progress:
         writer.use_model(record)
         ((made,),) = writer.rows("SELECT count(*) FROM keyframes")
-        maker, bar = Maker(writer, real, seed=made), progress.add_task("Keyframes", total=keyframes)
+        maker = Maker(writer, real, seed=made, small_thumbnails=keyframes > MOST_WITH_REAL_THUMBNAILS)
+        bar = progress.add_task("Keyframes", total=keyframes)
         while made < keyframes:
             with writer.transaction():
                 for is_day in [False] * VIDEOS_FOR_EACH_DAY + [True]:

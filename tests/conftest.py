@@ -35,3 +35,11 @@ def collection_path(library, tmp_path_factory):
     folder = tmp_path_factory.mktemp("indexes") / "demo"
     tapseek.index(library, folder, model="fast", stages=["visual"])
     return folder
+
+
+@pytest.fixture(scope="session")
+def cluttered_path(tmp_path_factory):
+    """A few photos with regions. Copy it before changing it."""
+    from support.cluttered import cluttered_collection
+
+    return cluttered_collection(tmp_path_factory.mktemp("cluttered"))

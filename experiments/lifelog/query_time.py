@@ -1,7 +1,8 @@
 """Query-time segmentation: python experiments/lifelog/query_time.py -c DIR --topics F --qrels F
 
 A true event is a run of relevant photos. A start or an end that is found within three minutes of a true one is right.
-Every method has its parameters fitted on every third day, and is judged on the others. Labels come from `tapseek label`.
+Every method has its parameters fitted on every third day, and is judged on the others.
+Labels come from `tapseek label`.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""Times lifelog queries on a large collection from experiments/synthetic.py: python experiments/lifelog/speed.py -c DIR"""
+"""Times lifelog queries on a large synthetic collection: python experiments/lifelog/speed.py -c DIR"""
 
 import time
 

@@ -55,10 +55,8 @@ def main(collection: Collection, topics: Path, qrels: Path) -> None:
         results[name] = [precision(topic, taught(topic, left_out)) for topic in usable]
     rows = {name: [float(np.mean(values))] for name, values in results.items()}
     print_table(f"{len(usable)} topics, up to {EXAMPLES} examples each", ["", "mAP"], rows)
-    click.echo(f"Taught over zero-shot: {difference(results['Taught'], results['Zero-shot query'])}")
-    click.echo(
-        f"Taught over zero-shot, without smoothing: {difference(results['Without smoothing'], results['Zero-shot query'])}"
-    )
+    for name in ("Taught", "Without smoothing"):
+        click.echo(f"{name}, over zero-shot: {difference(results[name], results['Zero-shot query'])}")
 
 
 if __name__ == "__main__":

@@ -35,6 +35,15 @@ def tour(screen, server):
     screen.first.locator(".lead").tap()
     expect(screen.viewer.locator(".facts")).to_be_visible()
     yield "photo"
+    screen.button("Find an object").tap()
+    expect(screen.page.locator(".easel")).to_be_visible()
+    yield "circle"
+    screen.button("Close").tap()
+    screen.button("Back").tap()
+    screen.button("Search by picture").tap()
+    screen.button("Paint a sketch").tap()
+    expect(screen.page.locator(".palette")).to_be_visible()
+    yield "sketch"
 
 
 @pytest.mark.parametrize(("scheme", "viewport"), [("light", IPAD), ("dark", PHONE)])

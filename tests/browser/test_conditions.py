@@ -9,7 +9,7 @@ CONTROLS = {
     "similarity": ".icon-similar",
     "feedback": ".icon-like, .icon-unlike",
     "sequences": ".chip.step",
-    "pictures": ".icon-camera",
+    "pictures": "input[type=file]",
     "filters": ".icon-day, .icon-place",
     "hide": ".icon-hide",
     "suggestions": ".chip.suggestion",
@@ -21,6 +21,8 @@ CONTROLS = {
     "transcript": ".transcript",
     "filmstrip": ".filmstrip",
     "save": ".icon-save",
+    "objects": ".icon-circle",
+    "sketch": ".icon-brush",
 }
 
 
@@ -45,6 +47,10 @@ def features_on_a_tour(screen):
     screen.first.get_by_role("button", name="Options for").tap()
     look()
     screen.button("Close").tap()
+    if screen.page.locator(".search-box .icon-camera").count():
+        screen.button("Search by picture").tap()
+        look()
+        screen.button("Close").tap()
     for text in ("Helmholtz", "espresso at the café"):
         screen.search(text)
         screen.first.locator(".lead").tap()
@@ -67,7 +73,7 @@ def test_gestures_keys_and_live_search_go_too(screen):
     before = len(screen.events("query"))
     screen.box.fill("a dog, then a fire")
     screen.first.locator(".lead").focus()
-    for key in "smlbhpgu":
+    for key in "smlbhpguo":
         screen.page.keyboard.press(key)
     screen.page.wait_for_timeout(400)
     assert len(screen.events("query")) == before

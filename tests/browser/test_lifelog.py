@@ -37,7 +37,7 @@ def open_filters(screen, then=None):
 
 def test_a_place_in_words_is_a_chip_and_the_day_three_days_earlier_confirms_the_find(screen, life):
     screen.search("a cup of coffee in Greece")
-    expect(screen.first).to_contain_text("Sat, 11 May 2019 · 10:00–10:01 · Athens, Greece")
+    expect(screen.first).to_contain_text("Sat, 11 May 2019 · 10:00\N{EN DASH}10:01 · Athens, Greece")
     day = look_back(screen, screen.first, "3 days")
     expect(day.locator("h2")).to_have_text("Wednesday, 8 May 2019")
     assert screen.logged("jump")["shift"] == -3 * 86_400
@@ -54,7 +54,7 @@ def test_a_late_photo_in_tokyo_stays_on_its_day(screen):
     expect(screen.results.filter(has_text="Tokyo")).to_contain_text("Mon, 20 May 2019 · 23:30")
     open_filters(screen, "Browse days")
     expect(screen.page.locator(".day-screen h2")).to_have_text("Monday, 20 May 2019")
-    expect(screen.page.locator(".day-event h3")).to_contain_text("23:30–23:31")
+    expect(screen.page.locator(".day-event h3")).to_contain_text("23:30\N{EN DASH}23:31")
 
 
 def test_a_pinch_changes_the_level_of_detail(screen):
@@ -110,7 +110,7 @@ def test_a_stretch_is_labelled_and_an_event_is_taught(screen, life):
         screen.button(action).tap()
         if action == "Label":
             screen.button("relaxing").tap()
-            expect(screen.button("Remove 09:00–09:11 relaxing")).to_be_visible()
+            expect(screen.button("Remove 09:00\N{EN DASH}09:11 relaxing")).to_be_visible()
     screen.page.get_by_label("Name of the event").fill("<b>ritual</b>")
     screen.button("These show it").tap()
     expect(screen.button("Remove <b>ritual</b>")).to_be_visible()

@@ -59,7 +59,8 @@ def test_words_that_only_look_like_a_date_or_a_place_set_no_filter(text):
     assert read_filters(text, PLACES) == []
 
 
-WORDS = "in on at not the of or , May 5 31st 2019 Monday night Greece turkey before after 6pm dog ( ) AND OR NOT three days earlier"
+WORDS = """in on at not the of or , May 5 31st 2019 Monday night Greece turkey before after 6pm dog
+( ) AND OR NOT three days earlier"""
 
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join) | st.text(max_size=40))

@@ -20,16 +20,21 @@ CONSOLE_TOKEN = "test-token-for-the-console"
 class Served:
     """`url` has no path; `link` signs a browser in."""
 
-    def __init__(self, arguments, env, output):
+    def __init__(self, arguments, env, output, prelude=""):
         self._arguments = [str(argument) for argument in arguments]
         self._env = {**os.environ, "TAPSEEK_TOKEN": TOKEN, "TAPSEEK_CONSOLE_TOKEN": CONSOLE_TOKEN, **env}
-        self._output = output
+        self._output, self._prelude = output, prelude
         self.token = TOKEN
         self.port = 0
 
     def start(self):
         """Start, or start again on the same port."""
-        command = [sys.executable, "-c", "from tapseek.cli.main import main; main()", *self._arguments]
+        command = [
+            sys.executable,
+            "-c",
+            f"{self._prelude}\nfrom tapseek.cli.main import main; main()",
+            *self._arguments,
+        ]
         with self._output.open("w") as output:
             self.process = subprocess.Popen(
                 [*command, "--port", str(self.port)], env=self._env, stdout=output, stderr=subprocess.STDOUT
@@ -65,10 +70,14 @@ class Served:
 
 
 @contextmanager
-def serve(collection, *options, env=None):
-    """Serve a collection's folder on a free port, with any further options of the command."""
+def serve(collection, *options, env=None, web=None):
+    """Serve a collection's folder on a free port, with any further options of the command.
+
+    With a mock `web`, whatever the server fetches comes from that.
+    """
+    prelude = web.prelude() if web else ""
     with tempfile.TemporaryDirectory() as folder:
-        served = Served(["serve", "-c", collection, *options], env or {}, Path(folder) / "output")
+        served = Served(["serve", "-c", collection, *options], env or {}, Path(folder) / "output", prelude)
         try:
             served.start()
             yield served

@@ -15,11 +15,26 @@ export interface Filters {
   set_aside?: boolean;
 }
 
+/** Shares of a picture's width and height. */
+export type Point = [number, number];
+
+/** Rows of colours, with null where nothing is painted. */
+export type Sketch = (string | null)[][];
+
+export interface Instance {
+  keyframe?: number;
+  picture?: string;
+  outline: Point[];
+}
+
 export interface Query {
   text?: string;
   concepts?: string[];
   similar_to?: number;
   pictures?: string[];
+  same_look?: boolean;
+  instances?: Instance[];
+  sketch?: Sketch;
   then?: string[];
   sequences?: boolean;
   like?: number[];
@@ -48,6 +63,8 @@ export interface Reason {
   text?: string;
   /** [start, end) in code points of `text`. */
   highlights?: [number, number][];
+  /** The patch that matched: left, top, right and bottom, as shares of the picture. */
+  region?: [number, number, number, number];
 }
 
 interface Item {
@@ -128,6 +145,8 @@ export interface Summary {
   items: number;
   keyframes: number;
   concepts: string[];
+  taught_concepts: string[];
+  image_search: "off" | "commons" | "openverse";
   examples: string[];
   days: number;
   placed: boolean;
@@ -167,6 +186,9 @@ export type Feature =
   | "events"
   | "timeline"
   | "map"
+  | "objects"
+  | "sketch"
+  | "outside"
   | "save";
 
 export interface Session {

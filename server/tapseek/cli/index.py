@@ -22,8 +22,13 @@ model_option = click.option("--model", metavar="NAME", help="default, fast, or a
 @click.command()
 @click.argument("media", nargs=-1, type=click.Path(path_type=Path))
 @folder_option
-@click.option("--stages", default=",".join(indexing.DEFAULT_STAGES), show_default=True, metavar="LIST")
+@click.option(
+    "--stages",
+    metavar="LIST",
+    help=f"Among {', '.join(indexing.STAGES)}. [default: the first three, and any that has been used before]",
+)
 @model_option
+@click.option("--second-model", metavar="NAME", help="A further model to rank by, or none.")
 @click.option("--vectors", type=click.Choice(["auto", "exact", "annoy"]), help="The index for similarity search.")
 @click.option("--retry", is_flag=True, help="Try skipped files again, although they have not changed.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that shares this file system.")
@@ -44,8 +49,9 @@ def index(media: Sequence[Path], folder: Path | None, serve: bool, serving: Serv
         return
     if serving != Serving():
         raise click.UsageError("--port, --lan, --https and --allow-host go with --serve.")
-    stages = options.pop("stages").replace(",", " ").split()
-    outcome = indexing.index(media, folder, stages=stages, **options)
+    if options["stages"] is not None:
+        options["stages"] = options["stages"].replace(",", " ").split()
+    outcome = indexing.index(media, folder, **options)
     summary = f"{folder} has {counted(outcome.items, 'item')}, {outcome.added:,} of them new."
     if outcome.skipped:
         summary += f" {counted(len(outcome.skipped), 'file')} could not be read; `tapseek status` says why."
@@ -56,7 +62,8 @@ def index(media: Sequence[Path], folder: Path | None, serve: bool, serving: Serv
 def index_and_serve(media: Sequence[Path], folder: Path, serving: Serving, **options: Any) -> None:
     """Indexing gets a process of its own, so that it never holds up a search."""
     command = [sys.executable, "-m", "tapseek", "index", *map(os.fspath, media), f"--collection={folder}"]
-    command += [f"--{name}" if value is True else f"--{name}={value}" for name, value in options.items() if value]
+    flags = {f"--{name.replace('_', '-')}": value for name, value in options.items() if value}
+    command += [flag if value is True else f"{flag}={value}" for flag, value in flags.items()]
     with open_writer(folder):
         collection = Collection(folder)
     indexers: list[subprocess.Popen[bytes]] = []

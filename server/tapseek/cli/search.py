@@ -30,7 +30,16 @@ ROWS_SHOWN = 10
 @collection_option
 @click.option("--concept", "concepts", multiple=True, metavar="NAME", help="Boost a concept.")
 @click.option("--similar-to", type=int, metavar="KEYFRAME", help="Find keyframes like this one.")
-@click.option("--picture", "pictures", multiple=True, type=existing_file, help="Find keyframes like this picture.")
+@click.option("--picture", "pictures", multiple=True, metavar="FILE|URL", help="Find keyframes like this picture.")
+@click.option("--same-look", is_flag=True, help="Compare examples by colours and edges.")
+@click.option(
+    "--object",
+    "objects",
+    multiple=True,
+    type=(existing_file, existing_file),
+    metavar="PICTURE MASK",
+    help="Find the object that is white in the mask.",
+)
 @click.option("--then", multiple=True, metavar="TEXT", help="A later step of a sequence.")
 @click.option("--like", multiple=True, type=int, metavar="KEYFRAME", help="More like this.")
 @click.option("--unlike", multiple=True, type=int, metavar="KEYFRAME", help="Less like this.")
@@ -47,14 +56,15 @@ ROWS_SHOWN = 10
 @click.option("--limit", type=int, help=f"Results to give. [default: {ROWS_SHOWN}; with --json, 100]")
 @click.option("--offset", type=int, default=0, help="Results to pass over.")
 @json_option
-def search(
-    words: tuple[str, ...], collection: Collection, pictures: tuple[Path, ...], as_json: bool, **fields: Any
-) -> None:
+def search(words: tuple[str, ...], collection: Collection, as_json: bool, **fields: Any) -> None:
     """Search a collection."""
     searcher = Searcher(collection)
     fields["weekdays"] = [WEEKDAYS.index(day) + 1 for day in fields["weekdays"]]
     fields["filters"] = {name: fields.pop(name) for name in Filters.model_fields if name in fields}
-    fields["pictures"] = [searcher.add_picture(path.read_bytes()) for path in pictures]
+    fields["pictures"] = [_hold(searcher, picture) for picture in fields["pictures"]]
+    fields["instances"] = [
+        {"picture": _hold(searcher, picture), "mask": _hold(searcher, mask)} for picture, mask in fields.pop("objects")
+    ]
     if fields["limit"] is None and not as_json:
         fields["limit"] = ROWS_SHOWN
     try:
@@ -72,6 +82,12 @@ def search(
         click.echo(printable(f"{rank:3}  {_row(result)}"))
     if not reply["results"]:
         click.echo("Nothing was found.")
+
+
+def _hold(searcher: Searcher, picture: str | Path) -> str:
+    if str(picture).startswith(("http://", "https://")):
+        return searcher.fetch_picture(str(picture))
+    return searcher.add_picture(Path(picture).read_bytes())
 
 
 def _row(result: Result) -> str:

@@ -2,7 +2,7 @@
 
 import click
 
-from tapseek.cli.options import collection_option, json_option, print_json, printable
+from tapseek.cli.options import collection_option, counted, json_option, print_json, printable
 from tapseek.collection.store import Collection
 from tapseek.search.searcher import Searcher
 
@@ -12,13 +12,15 @@ from tapseek.search.searcher import Searcher
 @click.argument("examples", nargs=-1, metavar="[ITEM]...")
 @collection_option
 @click.option("--not", "others", multiple=True, metavar="ITEM", help="A photo that does not show it.")
-@click.option("--forget", is_flag=True, help="Remove the event and its examples.")
+@click.option("--concept", is_flag=True, help="Teach a concept, such as a pet or a logo, and not an event.")
+@click.option("--forget", is_flag=True, help="Remove it and its examples.")
 @json_option
 def teach(
     name: str | None,
     examples: tuple[str, ...],
     collection: Collection,
     others: tuple[str, ...],
+    concept: bool,
     forget: bool,
     as_json: bool,
 ) -> None:
@@ -26,12 +28,17 @@ def teach(
     searcher = Searcher(collection)
     if forget:
         if not name:
-            raise click.UsageError("Name the event to forget.")
-        collection.annotations.forget(name)
+            raise click.UsageError("Name what to forget.")
+        collection.annotations.forget("concept" if concept else "event", name)
         return
     if name and (examples or others):
         shown, not_shown = ([searcher.generation.item_named(n).first_keyframe for n in ns] for ns in (examples, others))
-        searcher.teach(name, shown, not_shown)
+        (searcher.teach_concept if concept else searcher.teach)(name, shown, not_shown)
+    if concept:
+        counts = {known: len(marked) for known, marked in searcher.annotations.concepts.items()}
+        listed = [printable(f"{known}: {counted(count, 'example')}") for known, count in counts.items()]
+        print_json(counts) if as_json else click.echo("\n".join(listed) or "No concept has been taught.")
+        return
     learned = [searcher.taught(one) for one in ([name] if name else searcher.annotations.events)]
     if as_json:
         print_json(learned)

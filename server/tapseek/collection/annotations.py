@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, NaiveDatetime, StringConstraints, model_validator
 from sqlite_utils import Database, Migrations
@@ -44,6 +44,7 @@ ACTIVITIES = {
     "searching for information": "seeking",
 }
 
+Lesson = Literal["event", "concept"]  # what can be taught
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80, pattern=r"^[^\x00-\x1f]*$")]
 
 
@@ -81,6 +82,7 @@ class Annotations(_Record):
     revision: int = 0
     labels: tuple[Label, ...] = ()
     events: dict[str, tuple[Example, ...]] = {}
+    concepts: dict[str, tuple[Example, ...]] = {}
 
 
 migrations = Migrations("annotations")
@@ -90,7 +92,6 @@ migrations = Migrations("annotations")
 def first_tables(db: Database) -> None:
     db.table("state").insert({"revision": 0})
     db.table("labels").create({"activity": str, "start": str, "end": str}, pk=("start", "end", "activity"))
-    # `kind` says what is being taught, so that other things than events can be.
     columns = {"kind": str, "name": str, "hash": str, "time": float, "positive": bool}
     db.table("examples").create(columns, pk=("kind", "name", "hash", "time"))
 
@@ -124,23 +125,25 @@ class AnnotationStore:
             if not db.execute(f"DELETE FROM labels WHERE {where}", label.model_dump(mode="json")).rowcount:
                 raise NotFoundError(f"There is no label “{label.activity}” from {label.start} to {label.end}.")
 
-    def teach(self, name: str, examples: Sequence[Example]) -> str:
-        """Add examples to an event, new or not. Returns its name as it was first spelt."""
+    def teach(self, kind: Lesson, name: str, examples: Sequence[Example]) -> str:
+        """Add examples to an event or a concept, new or not. Returns its name as it was first spelt."""
         with self._writing() as db:
-            name = _spelt(db, name)
-            rows = ({"kind": "event", "name": name, **example.model_dump()} for example in examples)
+            name = _spelt(db, kind, name)
+            rows = ({"kind": kind, "name": name, **example.model_dump()} for example in examples)
             db.table("examples").insert_all(rows, replace=True)
-            events = _events(db)
-            if not any(example.positive for example in events.get(name, ())):
-                raise TapseekError(f"“{name}” needs at least one photo that shows it.")
-            if len(events[name]) > MOST_EXAMPLES or len(events) > MOST_TAUGHT:
-                raise TapseekError(f"There can be {MOST_TAUGHT} taught events, with {MOST_EXAMPLES:,} examples each.")
+            taught = _taught(db, kind)
+            if not any(example.positive for example in taught.get(name, ())):
+                raise TapseekError(f"“{name}” needs at least one picture that shows it.")
+            if len(taught[name]) > MOST_EXAMPLES or len(taught) > MOST_TAUGHT:
+                raise TapseekError(f"There can be {MOST_TAUGHT} taught {kind}s, with {MOST_EXAMPLES:,} examples each.")
         return name
 
-    def forget(self, name: str) -> None:
+    def forget(self, kind: Lesson, name: str) -> None:
         with self._writing() as db:
-            if not db.execute("DELETE FROM examples WHERE kind = 'event' AND name = ?", [_spelt(db, name)]).rowcount:
-                raise NotFoundError(f"No event called “{name}” has been taught.")
+            if not db.execute(
+                "DELETE FROM examples WHERE kind = ? AND name = ?", [kind, _spelt(db, kind, name)]
+            ).rowcount:
+                raise NotFoundError(f"No {kind} called “{name}” has been taught.")
 
     @contextmanager
     def _writing(self) -> Iterator[Database]:
@@ -155,16 +158,19 @@ def _load(db: Database) -> Annotations:
     if not db.table("examples").exists():  # another process is just making the file
         return Annotations()
     labels = tuple(Label(**row) for row in db.query("SELECT * FROM labels ORDER BY start, end, activity"))
-    return Annotations(revision=next(db.table("state").rows)["revision"], labels=labels, events=_events(db))
+    events, concepts = _taught(db, "event"), _taught(db, "concept")
+    return Annotations(
+        revision=next(db.table("state").rows)["revision"], labels=labels, events=events, concepts=concepts
+    )
 
 
-def _events(db: Database) -> dict[str, tuple[Example, ...]]:
-    events: dict[str, list[Example]] = {}
-    for row in db.query("SELECT name, hash, time, positive FROM examples WHERE kind = 'event' ORDER BY name, hash"):
-        events.setdefault(row.pop("name"), []).append(Example(**row))
-    return {name: tuple(examples) for name, examples in events.items()}
+def _taught(db: Database, kind: Lesson) -> dict[str, tuple[Example, ...]]:
+    taught: dict[str, list[Example]] = {}
+    for row in db.query("SELECT name, hash, time, positive FROM examples WHERE kind = ? ORDER BY name, hash", [kind]):
+        taught.setdefault(row.pop("name"), []).append(Example(**row))
+    return {name: tuple(examples) for name, examples in taught.items()}
 
 
-def _spelt(db: Database, name: str) -> str:
-    names = db.execute("SELECT DISTINCT name FROM examples WHERE kind = 'event'")
+def _spelt(db: Database, kind: Lesson, name: str) -> str:
+    names = db.execute("SELECT DISTINCT name FROM examples WHERE kind = ?", [kind])
     return next((known for (known,) in names.fetchall() if known.casefold() == name.casefold()), name)

@@ -12,6 +12,7 @@ from typing import Any
 from tapseek.collection.records import Item
 from tapseek.media.records import Cue
 
+CUES = "SELECT start, end, text FROM cues WHERE item = ? AND origin = ? ORDER BY start"
 _ITEM_COLUMNS = [field.name for field in fields(Item)]
 _PATH = _ITEM_COLUMNS.index("path")
 
@@ -50,5 +51,4 @@ class Catalog(Reader):
         return self.cues(item, "subtitles") or self.cues(item, "speech")
 
     def cues(self, item: int, origin: str) -> list[Cue]:
-        sql = "SELECT start, end, text FROM cues WHERE item = ? AND origin = ? ORDER BY start"
-        return [Cue(*row) for row in self.rows(sql, [item, origin])]
+        return [Cue(*row) for row in self.rows(CUES, [item, origin])]

@@ -11,12 +11,14 @@ from tapseek.collection.detections import Detections
 from tapseek.collection.diary import Diary
 from tapseek.collection.embeddings import embeddings_folder, map_rows
 from tapseek.collection.layout import PHOTO, Layout
+from tapseek.collection.looks import map_looks
 from tapseek.collection.manifest import read_manifest
+from tapseek.collection.patches import Patches
 from tapseek.collection.places import Places
 from tapseek.collection.records import Item
 from tapseek.collection.text_index import TextIndexes
 from tapseek.collection.vectors import VectorIndex
-from tapseek.errors import NotFoundError, TapseekError
+from tapseek.errors import NotFoundError
 
 
 def generation_folder(collection: Path, number: int) -> Path:
@@ -31,8 +33,6 @@ class Generation:
         self.manifest = read_manifest(folder / "manifest.json")
         self.number, self.finished, self.model = number, self.manifest.finished, self.manifest.model
         self.layout = Layout(**load_arrays(folder))
-        if not (folder / "diary").exists():
-            raise TapseekError(f"{collection} needs to be brought up to date. Run `tapseek index -c {collection}`.")
         self.diary, self.places = Diary(**load_arrays(folder / "diary")), Places(folder / "places")
         self.detections = Detections(folder / "detections", len(self.layout.item))
         self.text = TextIndexes(collection / "text", self.manifest.text)
@@ -40,10 +40,17 @@ class Generation:
         frozen = folder / "catalog.db"
         self.catalog = Catalog(frozen if frozen.exists() else collection / "catalog.db")
         self._thumbnails = Reader(collection / "thumbnails.db")
+        self.looks = map_looks(collection, self.manifest.looks)
+        self.patches = Patches(collection, self.manifest, self.present) if self.manifest.patches else None
         if self.model:
             home, stretch = embeddings_folder(collection, self.model), self.layout.stretch
-            self.vectors = VectorIndex(home, map_rows(home, "keyframes", len(stretch), self.model), self.manifest)
+            rows = map_rows(home, "keyframes", len(stretch), self.model)
+            self.vectors = VectorIndex(home, rows, self.manifest.codes, self.manifest.forest)
             self.stretch_rows = map_rows(home, "stretches", int(stretch[-1]) + 1 if len(stretch) else 0, self.model)
+        self.second: VectorIndex | None = None
+        if second := self.manifest.second:
+            home = embeddings_folder(collection, second.model)
+            self.second = VectorIndex(home, map_rows(home, "keyframes", second.keyframes, second.model), second.codes)
 
     @cached_property
     def present(self) -> Mask:

@@ -23,6 +23,14 @@ class Span(BaseModel, frozen=True):
         return f"{self.start}-{self.stop}-{self.count}"
 
 
+class Second(BaseModel, frozen=True):
+    """A further model, which has embedded the first `keyframes`."""
+
+    model: ModelRecord
+    keyframes: int
+    codes: tuple[Span, ...]
+
+
 class Manifest(BaseModel, frozen=True):
     format: int = FORMAT
     uid: str
@@ -33,6 +41,10 @@ class Manifest(BaseModel, frozen=True):
     text: tuple[Span, ...] = ()  # of passages
     codes: tuple[Span, ...] = ()  # of keyframes, quantised for FAISS
     forest: Span | None = None  # of keyframes, in Annoy's trees
+    second: Second | None = None
+    looks: int = 0  # rows
+    patches: int = 0  # rows
+    patch_codes: tuple[Span, ...] = ()
 
 
 def read_manifest(path: Path) -> Manifest:

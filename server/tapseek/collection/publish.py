@@ -15,7 +15,9 @@ from tapseek.collection.diary import Diary, build_diary
 from tapseek.collection.embeddings import embeddings_folder, map_rows
 from tapseek.collection.generation import generation_folder
 from tapseek.collection.layout import build_layout
-from tapseek.collection.manifest import Manifest, read_manifest
+from tapseek.collection.looks import update_looks
+from tapseek.collection.manifest import Manifest, Second, read_manifest
+from tapseek.collection.patches import patch_count, patches_folder, update_patch_codes
 from tapseek.collection.places import Places, write_places
 from tapseek.collection.settings import read_settings
 from tapseek.collection.text_index import update_segments
@@ -27,12 +29,17 @@ GRACE_SECONDS = 120
 
 
 def publish(
-    home: Path, catalog: sqlite3.Connection, old: Manifest, model: ModelRecord | None, finished: bool
+    home: Path,
+    catalog: sqlite3.Connection,
+    old: Manifest,
+    model: ModelRecord | None,
+    second: Second | None,
+    finished: bool,
 ) -> Manifest:
     """Builds only what has changed, and swaps the manifest last. Nothing is published if nothing has changed."""
     settings = read_settings(home / "settings.toml")
     (revision,) = catalog.execute("SELECT revision FROM state").fetchone()
-    changes = {"revision": revision, "finished": finished, "model": model}
+    changes = {"revision": revision, "finished": finished, "model": model, "second": second}
     changes["text"] = tuple(update_segments(home / "text", catalog, old.text, settings))
     rows, same_model = np.empty((0, 1), np.float16), bool(model and old.model and old.model.name == model.name)
     if model:
@@ -42,6 +49,10 @@ def publish(
         changes["codes"] = tuple(update_codes(folder, rows, old.codes if same_model else ()))
         forest = old.forest if same_model else None
         changes["forest"] = update_forest(folder, rows, forest) if settings.vectors == "annoy" else None
+        update_looks(home, old.looks, count)
+        patches = patch_count(catalog, model)
+        patch_codes = update_patch_codes(home, model, patches, old.patch_codes if same_model else ())
+        changes |= {"looks": count, "patches": patches, "patch_codes": patch_codes}
     if old.generation and old.model_copy(update=changes) == old:
         return old
 
@@ -69,7 +80,7 @@ def distinct_names(paths: list[PurePath]) -> list[str]:
 def _write_arrays(folder: Path, catalog: sqlite3.Connection, rows: Rows, before: Path | None) -> None:
     """Days and places that have not changed are taken from the generation in `before`."""
     layout, diary, places = build_layout(catalog), None, None
-    if before and (before / "diary").exists():
+    if before:
         diary, places = Diary(**load_arrays(before / "diary")), Places(before / "places")
     save_arrays(folder, vars(layout))
     save_arrays(folder / "diary", vars(build_diary(catalog, layout, rows, diary)))
@@ -97,7 +108,7 @@ def _collect_garbage(home: Path) -> None:
     for folder, successor in zip(folders, [*folders[1:], None], strict=True):
         if not successor or (folder / "catalog.db").exists() or time.time() - successor.stat().st_mtime < GRACE_SECONDS:
             needed |= {folder, *_parts(home, read_manifest(folder / "manifest.json"))}
-    for pattern in ("generations/*", "text/*", "embeddings/*/codes/*", "embeddings/*/forests/*"):
+    for pattern in ("generations/*", "text/*", "embeddings/**/codes/*", "embeddings/*/forests/*"):
         for folder in set(home.glob(pattern)) - needed:
             shutil.rmtree(folder, ignore_errors=True)  # Windows keeps files that are open; the next run gets them
 
@@ -107,5 +118,8 @@ def _parts(home: Path, manifest: Manifest) -> list[Path]:
     if manifest.model:
         folder = embeddings_folder(home, manifest.model)
         parts += [folder / "codes" / span.name for span in manifest.codes]
+        parts += [patches_folder(home, manifest.model) / "codes" / span.name for span in manifest.patch_codes]
         parts += [folder / "forests" / manifest.forest.name] if manifest.forest else []
+    if second := manifest.second:
+        parts += [embeddings_folder(home, second.model) / "codes" / span.name for span in second.codes]
     return parts

@@ -1,9 +1,12 @@
-"""What a collection holds, as its readers see it."""
+"""What a collection holds, as it is read and as it is handed to the writer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tapseek.media.flaws import CLEAR
 from tapseek.media.records import Kind
+from tapseek.models.encoder import Vectors
 
 
 @dataclass(frozen=True)
@@ -31,3 +34,15 @@ class Item:
     first_keyframe: int
     keyframes: int  # their ids run on from the first, in time order
     turn: int  # the degrees anticlockwise that stand a sideways photo upright
+
+
+@dataclass(frozen=True)
+class Keyframes:
+    """One item's keyframes, in time order."""
+
+    times: Sequence[float]
+    shot_starts: Sequence[float]
+    thumbnails: Sequence[bytes]  # none for sound alone
+    vectors: Vectors
+    flaw: int = CLEAR  # of a photo
+    turn: int = 0  # the degrees anticlockwise by which a photo was stood upright

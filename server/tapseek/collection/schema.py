@@ -12,7 +12,8 @@ CREATE TABLE items (
     width INTEGER, height INTEGER, duration REAL, has_sound INTEGER NOT NULL, playable INTEGER NOT NULL,
     first_keyframe INTEGER NOT NULL, keyframes INTEGER NOT NULL, shots INTEGER NOT NULL,
     name TEXT, stem TEXT, path BLOB, relative_path TEXT, modified_ns INTEGER, title TEXT, description TEXT,
-    taken_at TEXT, utc_offset INTEGER, lat REAL, lon REAL
+    taken_at TEXT, utc_offset INTEGER, lat REAL, lon REAL, place TEXT NOT NULL DEFAULT '',
+    flaw INTEGER NOT NULL, turn INTEGER NOT NULL
 );
 CREATE INDEX items_name ON items (name);
 CREATE INDEX items_stem ON items (stem);
@@ -33,6 +34,7 @@ CREATE TABLE passages (
     text TEXT NOT NULL
 );
 CREATE INDEX passages_item ON passages (item, field);
+CREATE TABLE patches (model TEXT PRIMARY KEY, count INTEGER NOT NULL);
 CREATE TABLE done (stage TEXT, item INTEGER, problem TEXT, PRIMARY KEY (stage, item)) WITHOUT ROWID
 """
 
@@ -41,14 +43,3 @@ CREATE TABLE done (stage TEXT, item INTEGER, problem TEXT, PRIMARY KEY (stage, i
 def first_tables(db: Database) -> None:
     for statement in _FIRST_TABLES.split(";"):
         db.execute(statement)
-
-
-@migrations()
-def lifelog_columns(db: Database) -> None:
-    for column in (
-        "flaw INTEGER NOT NULL DEFAULT 0",
-        "turn INTEGER NOT NULL DEFAULT 0",
-        "place TEXT NOT NULL DEFAULT ''",
-    ):
-        db.execute(f"ALTER TABLE items ADD COLUMN {column}")
-    db.execute("UPDATE state SET revision = revision + 1")

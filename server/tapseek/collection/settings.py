@@ -21,6 +21,7 @@ class Weights(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     visual: Weight = 1.0
+    second: Weight = 0.25
     metadata: Weight = 1.1
     speech: Weight = 1.0
     screen: Weight = 0.9
@@ -30,6 +31,9 @@ class Weights(BaseModel):
     feedback: Weight = 1.0
     label: Weight = 0.6
     taught: Weight = 1.0
+    region: Weight = 3.0
+    instance: Weight = 1.0
+    sketch: Weight = 1.0
 
 
 class Settings(BaseModel):
@@ -38,11 +42,13 @@ class Settings(BaseModel):
     text_engine: Literal["auto", "terrier", "builtin"] = "auto"
     weighting_model: WeightingModel = "TF_IDF"
     vectors: Literal["auto", "exact", "annoy"] = "auto"
-    hubness: float = Field(default=0.75, ge=0, le=2)
-    context: float = Field(default=0.5, ge=0, le=1)
+    second_model: str = ""
+    hubness: float = Field(default=0.9, ge=0, le=2)
+    context: float = Field(default=0.4, ge=0, le=1)
     event_cut: float = Field(default=1.0, ge=0, le=10)
     highlight: bool = False
     map_tiles: str = Field(default="", pattern=r"^(https?://[A-Za-z0-9.-]+(:\d+)?/\S*\{z\}\S*)?$")
+    image_search: Literal["off", "commons", "openverse"] = "off"
     weights: Weights = Weights()
     examples: tuple[str, ...] = ()
     concepts: dict[str, str] = {}

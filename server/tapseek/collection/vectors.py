@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tapseek.collection.arrays import Ids, Mask, Scores, building, load_arrays, save_arrays, top
-from tapseek.collection.manifest import Manifest, Span, with_new_span
+from tapseek.collection.manifest import Span, with_new_span
 from tapseek.errors import TapseekError
 from tapseek.models.encoder import Vectors
 
@@ -69,9 +69,9 @@ def update_forest(folder: Path, rows: Rows, old: Span | None) -> Span | None:
 
 
 class VectorIndex:
-    def __init__(self, folder: Path, rows: Rows, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, rows: Rows, spans: tuple[Span, ...], trees: Span | None = None) -> None:
         self.rows = rows
-        self._folder, self._manifest = folder, manifest
+        self._folder, self._spans, self._trees = folder, spans, trees
 
     def nearest(self, probes: Vectors, count: int, allowed: Mask, method: str = "auto") -> Ids:
         """About the `count` best allowed rows for a probe, or for each of a stack, in no order and perhaps repeated.
@@ -79,8 +79,8 @@ class VectorIndex:
         Callers score them exactly.
         """
         probes, size = np.atleast_2d(probes), np.count_nonzero(allowed)
-        use_forest = method == "annoy" and self._manifest.forest
-        indexed = use_forest or (method != "exact" and self._manifest.codes)
+        use_forest = method == "annoy" and self._trees
+        indexed = use_forest or (method != "exact" and self._spans)
         if not indexed or size <= max(MOST_FOR_EXACT_SCAN, 4 * count):
             return self._best_among(np.flatnonzero(allowed), probes, count)
         # Neither index can filter, so each fetches as much more as the filter will take away.
@@ -101,9 +101,9 @@ class VectorIndex:
         _faiss().omp_set_num_threads(1)  # the setting belongs to the calling thread
         found = [index.search(queries, min(count, index.ntotal)) for index in indexes]
         scores = np.hstack([scores for scores, _ in found])
-        ids = np.hstack([ids + span.start for (_, ids), span in zip(found, self._manifest.codes, strict=True)])
+        ids = np.hstack([ids + span.start for (_, ids), span in zip(found, self._spans, strict=True)])
         best = [row[top(row_scores, count)] for row, row_scores in zip(ids, scores, strict=True)]
-        return np.concatenate(best), self._manifest.codes[-1].stop
+        return np.concatenate(best), self._spans[-1].stop
 
     def _search_forest(self, probes: Vectors, count: int) -> tuple[Ids, int]:
         found = [self._forest.get_nns_by_vector(p[:-1].tolist(), count, search_k=_ANNOY_TREES * count) for p in probes]
@@ -113,14 +113,14 @@ class VectorIndex:
     def _codes(self) -> tuple[Vectors, list[Any]]:
         faiss = _faiss()
 
-        paths = [self._folder / "codes" / span.name / "index.faiss" for span in self._manifest.codes]
+        paths = [self._folder / "codes" / span.name / "index.faiss" for span in self._spans]
         return load_arrays(self._folder / "codebook")["slope"], [faiss.read_index(str(path)) for path in paths]
 
     @cached_property
     def _forest(self) -> Any:
-        assert self._manifest.forest
+        assert self._trees
         forest = _annoy(self.rows)
-        forest.load(str(self._folder / "forests" / self._manifest.forest.name / "trees.ann"))
+        forest.load(str(self._folder / "forests" / self._trees.name / "trees.ann"))
         # Some macOS builds give one neighbour whatever is asked.
         if len(forest.get_nns_by_item(0, 2)) < min(2, forest.get_n_items()):
             raise TapseekError('This build of Annoy gives wrong answers. Set vectors = "auto" in settings.toml.')

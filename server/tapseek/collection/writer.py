@@ -4,7 +4,7 @@ import os
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,31 +14,22 @@ from pydantic import TypeAdapter
 from sqlite_utils import Database
 
 from tapseek.collection.arrays import replace_file
-from tapseek.collection.embeddings import EmbeddingWriter, stretches
-from tapseek.collection.manifest import Manifest, read_manifest
+from tapseek.collection.catalog import CUES
+from tapseek.collection.embeddings import EmbeddingWriter, embeddings_folder, map_rows, stretches
+from tapseek.collection.manifest import Manifest, Second, read_manifest
 from tapseek.collection.passages import WHOLE_ITEM, align, metadata_passage
+from tapseek.collection.patches import PatchSet, patch_count, write_patches
 from tapseek.collection.publish import publish
+from tapseek.collection.records import Keyframes
 from tapseek.collection.schema import migrations
 from tapseek.collection.settings import TEMPLATE
+from tapseek.collection.vectors import update_codes
 from tapseek.errors import TapseekError
-from tapseek.media.flaws import CLEAR
 from tapseek.media.records import Cue, Description, Facts, MediaFile
 from tapseek.models.encoder import Vectors
 from tapseek.models.record import ModelRecord
 
 _DESCRIPTION = TypeAdapter(Description)
-
-
-@dataclass(frozen=True)
-class Keyframes:
-    """One item's keyframes, in time order."""
-
-    times: Sequence[float]
-    shot_starts: Sequence[float]
-    thumbnails: Sequence[bytes]  # none for sound alone
-    vectors: Vectors
-    flaw: int = CLEAR  # of a photo
-    turn: int = 0  # the degrees anticlockwise by which a photo was stood upright
 
 
 def readable(path: str | bytes | Path) -> str:
@@ -82,7 +73,7 @@ class Writer:
         self.thumbnails.execute("CREATE TABLE IF NOT EXISTS thumbnails (keyframe INTEGER PRIMARY KEY, jpeg BLOB)")
         if not (path / "settings.toml").exists():
             replace_file(path / "settings.toml", TEMPLATE.read_bytes())
-        self.model = self.manifest.model
+        self.model, self._second = self.manifest.model, self.manifest.second
         self._embeddings = EmbeddingWriter(path, self.model) if self.model else None
         if is_new:
             self.publish(finished=False)
@@ -93,6 +84,26 @@ class Writer:
     def use_model(self, model: ModelRecord) -> None:
         """Write this model's embeddings from now on. Searches use them once every item has some."""
         self.model, self._embeddings = model, EmbeddingWriter(self.path, model)
+
+    @contextmanager
+    def second_model(self, model: ModelRecord) -> Iterator[None]:
+        """Embeddings that are written meanwhile are this model's, and then make a further list."""
+        assert self.model
+        first, old = self.model, self._second
+        self.use_model(model)
+        try:
+            yield
+            assert self._embeddings
+            self._embeddings.reserve(*self._next_ids())
+        finally:
+            self.use_model(first)
+        folder, (count, _) = embeddings_folder(self.path, model), self._next_ids()
+        rows = map_rows(folder, "keyframes", count, model)
+        codes = update_codes(folder, rows, old.codes if old and old.model.name == model.name else ())
+        self._second = Second(model=model, keyframes=count, codes=tuple(codes))
+
+    def drop_second_model(self) -> None:
+        self._second = None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -106,7 +117,7 @@ class Writer:
     def publish(self, finished: bool) -> None:
         if self._embeddings:
             self._embeddings.reserve(*self._next_ids())
-        self.manifest = publish(self.path, self.db.conn, self.manifest, self.model, finished)
+        self.manifest = publish(self.path, self.db.conn, self.manifest, self.model, self._second, finished)
 
     def item_with_hash(self, content_hash: str) -> int | None:
         return next((item for (item,) in self.rows("SELECT id FROM items WHERE hash = ?", content_hash)), None)
@@ -138,6 +149,12 @@ class Writer:
         ids, stretch = np.array(self.keyframe_rows(item, "id, stretch")).T
         self._embeddings.write(int(ids[0]), vectors, stretch)
         self.mark_done(embedding_stage(self.model.name), item)
+
+    def add_patches(self, item: int, patches: PatchSet) -> None:
+        assert self.model
+        first = patch_count(self.db.conn, self.model)
+        write_patches(self.path, self.model, first, patches)
+        self.rows("INSERT OR REPLACE INTO patches VALUES (?, ?)", self.model.name, first + len(patches.boxes))
 
     def add_file(self, file: MediaFile, item: int, description: Description) -> None:
         problems = "; ".join(f"{readable(path.name)}: {reason}" for path, reason in description.problems)
@@ -216,8 +233,7 @@ class Writer:
         return {int(ids[at]): text for at, text in align(cues, times, shot_starts, separator).items()}
 
     def _cues(self, item: int, origin: str) -> list[Cue]:
-        sql = "SELECT start, end, text FROM cues WHERE item = ? AND origin = ? ORDER BY start"
-        return [Cue(*row) for row in self.rows(sql, item, origin)]
+        return [Cue(*row) for row in self.rows(CUES, item, origin)]
 
     def _set_passages(self, item: int, field: str, texts: dict[int, str]) -> None:
         # Unchanged passages keep their ids, so their segment need not be built again.

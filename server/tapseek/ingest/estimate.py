@@ -10,7 +10,7 @@ from tapseek.ingest import jobs
 from tapseek.ingest.runner import Runner, Task
 from tapseek.media.records import Facts, MediaFile
 from tapseek.models.encoder import cores
-from tapseek.models.record import ALIASES
+from tapseek.models.record import ALIASES, ModelRecord
 
 SAMPLES_FOR_EACH_TYPE = 6
 # A run with fewer files and bytes than this ends too soon to need an estimate.
@@ -18,6 +18,7 @@ MANY_FILES, MANY_BYTES = 200, 50_000_000
 
 SECONDS_FOR_EACH_KEYFRAME = 3.0
 BYTES_FOR_EACH_KEYFRAME = 18_000
+PATCHES_FOR_EACH_KEYFRAME = 16
 # Seconds of one core.
 EMBED_KEYFRAME, EMBED_KEYFRAME_FAST, READ_KEYFRAME = 0.08, 0.03, 0.2
 DECODE_MEGAPIXEL_SECOND, HEAR_SECOND = 0.06, 0.1
@@ -44,7 +45,7 @@ class Estimate:
                 megapixels = fmean((facts.width or 0) * (facts.height or 0) for facts in sample) / 1e6
                 decoding += self.seconds_in(file) * megapixels * DECODE_MEGAPIXEL_SECOND
                 hearing += self.seconds_in(file) * fmean(facts.has_sound for facts in sample) * HEAR_SECOND
-        first = decoding + keyframes * (EMBED_KEYFRAME_FAST if model == ALIASES["fast"] else EMBED_KEYFRAME)
+        first = decoding + keyframes * _embedding_seconds(model)
         later = hearing * ("speech" in stages) + (decoding + keyframes * READ_KEYFRAME) * ("ocr" in stages)
         text = f"{len(files):,} files to index: about {_duration(first / cores())} for the pictures"
         text += f", then {_duration(later / cores())} for speech and on-screen text" if later else ""
@@ -69,6 +70,16 @@ def estimate(runner: Runner, files: Sequence[MediaFile]) -> Estimate:
         tasks = [Task(f.path, 1, jobs.measure, (f.path,), partial(store, f), partial(skip, f)) for f in chosen]
         runner.run("Sampling", tasks, len(tasks), len(tasks), publish=False)
     return Estimate(dict(samples))
+
+
+def regions_cost(keyframes: int, model: ModelRecord) -> str:
+    patches = keyframes * PATCHES_FOR_EACH_KEYFRAME
+    time, disk = _duration(patches * _embedding_seconds(model.name) / cores()), patches * 2 * model.dimensions / 1e6
+    return f"Regions of {keyframes:,} keyframes: about {time} and {max(1, disk):,.0f} MB of disk."
+
+
+def _embedding_seconds(model: str) -> float:
+    return EMBED_KEYFRAME_FAST if model == ALIASES["fast"] else EMBED_KEYFRAME
 
 
 def _duration(seconds: float) -> str:

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.console import Console
 
+from tapseek.collection.records import Keyframes
 from tapseek.collection.thumbnail import THUMBNAIL_SIDE, thumbnail
-from tapseek.collection.writer import Keyframes, Writer, open_writer
+from tapseek.collection.writer import Writer, open_writer
 from tapseek.errors import TapseekError, UnreadableError
 from tapseek.ingest import jobs
 from tapseek.ingest.runner import Runner, Task
@@ -95,7 +96,8 @@ def import_keyframes(
 
 def _read_rows(table: Path) -> tuple[dict[str, list[_Row]], list[_Row]]:
     videos: dict[str, list[_Row]] = defaultdict(list)
-    photos, folder = [], table.resolve().parent
+    photos: list[_Row] = []
+    folder = table.resolve().parent
     for number, cells in enumerate(named_rows(read_sheets(table), HEADINGS, [("keyframe",)])):
         if "keyframe" not in cells or ("video" in cells) != ("time" in cells):
             raise UnreadableError(f"the row {quoted(cells)} needs a keyframe, and both a video and a time or neither")

@@ -11,20 +11,21 @@ from pathlib import Path
 
 from rich.console import Console
 
-from tapseek.collection.settings import change_settings
+from tapseek.collection.catalog import Catalog
+from tapseek.collection.settings import change_settings, read_settings
 from tapseek.collection.writer import Writer, open_writer, readable
 from tapseek.errors import TapseekError
 from tapseek.ingest.estimate import estimate
 from tapseek.ingest.removal import remove_items_without_files
 from tapseek.ingest.runner import Runner
-from tapseek.ingest.visual import VisualStage, change_model, changed_files
-from tapseek.ingest.words import OBJECTS, WORD_STAGES
+from tapseek.ingest.stages import LATER_STAGES
+from tapseek.ingest.visual import VisualStage, add_second_model, change_model, changed_files
 from tapseek.media.discover import discover
 from tapseek.media.records import MediaFile
+from tapseek.models.encoder import prepare
 from tapseek.models.record import full_name
 
-DEFAULT_STAGES = ("visual", "speech", "ocr")
-STAGES = (*DEFAULT_STAGES, OBJECTS.name)
+STAGES = ("visual", *(stage.name for stage in LATER_STAGES))
 
 logger = logging.getLogger(__name__)
 
@@ -43,21 +44,31 @@ def index(
     collection: PathLike,
     *,
     model: str | None = None,
-    stages: Sequence[str] = DEFAULT_STAGES,
+    second_model: str | None = None,
+    stages: Sequence[str] | None = None,
     vectors: str | None = None,
     retry: bool = False,
     scheduler: str | None = None,
     console: Console | None = None,
 ) -> Outcome:
-    """Do whatever is new or changed. With no media, the folders of earlier runs are looked at again."""
-    if unknown := set(stages) - set(STAGES):
+    """Do whatever is new or changed. With no media, the folders of earlier runs are looked at again.
+
+    The stages are visual, speech and ocr by default, and any other that the collection has had before.
+    """
+    if unknown := set(stages or ()) - set(STAGES):
         raise TapseekError(f"There is no stage {min(unknown)!r}. The stages are {', '.join(STAGES)}.")
     wanted_model = full_name(model) if model else None
     roots = existing_paths([media] if isinstance(media, str | os.PathLike) else media)
     with _disk_errors(), open_writer(Path(collection).expanduser().resolve()) as writer:
         runner = Runner(writer, console or Console(stderr=True), scheduler)
+        if stages is None:
+            catalog = Catalog(writer.path / "catalog.db")
+            stages = ["visual", *(later.name for later in LATER_STAGES if later.is_default(catalog))]
         if vectors:
             change_settings(writer.path / "settings.toml", vectors=vectors)
+        if second_model:
+            chosen = "" if second_model == "none" else prepare(second_model).name
+            change_settings(writer.path / "settings.toml", second_model=chosen)
         if retry:
             _forget_failures(writer)
         found, unreachable = _find(writer, roots) if "visual" in stages else ([], [])
@@ -70,9 +81,10 @@ def index(
             change_model(runner, name)
         stage.run(changed_files(writer, files))
         remove_items_without_files(writer)  # old versions of files that have been edited
-        for later in (*WORD_STAGES, OBJECTS):
+        add_second_model(runner, read_settings(writer.path / "settings.toml").second_model)
+        for later in LATER_STAGES:
             if later.name in stages:
-                later.run(runner)
+                later.run(runner, name)
         writer.publish(finished=True)
         ((items,),) = writer.rows("SELECT count(*) FROM items WHERE NOT removed")
         failed = writer.rows("SELECT path, problem FROM files WHERE item IS NULL ORDER BY path")

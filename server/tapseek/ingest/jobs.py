@@ -11,9 +11,9 @@ import numpy as np
 from PIL import Image
 
 from tapseek.collection.catalog import Reader
-from tapseek.collection.records import Item
+from tapseek.collection.patches import PatchSet, informative_patches
+from tapseek.collection.records import Item, Keyframes
 from tapseek.collection.thumbnail import THUMBNAIL_SIDE, thumbnail
-from tapseek.collection.writer import Keyframes
 from tapseek.errors import UnreadableError
 from tapseek.ingest.workers import Job
 from tapseek.media.flaws import CLEAR, flaw_of, has_orientation
@@ -105,6 +105,21 @@ def embed_again(job: Job, item: Item, times: Sequence[float], model: str, collec
     except UnreadableError:
         # Two models are never mixed, so a file that is out of reach is embedded from its thumbnails.
         return encoder.embed(_stored_pictures(item, collection))
+
+
+def embed_patches(job: Job, item: Item, times: Sequence[float], model: str) -> PatchSet:
+    encoder, keyframes, boxes = _encoder(model, job.threads), [], []
+
+    def patches() -> Iterator[Image.Image]:
+        # The smallest patch is a third of the short side.
+        for keyframe, picture in enumerate(pictures_at(job, item, times, 3 * _side(encoder)), item.first_keyframe):
+            for box, patch in informative_patches(picture).items():
+                keyframes.append(keyframe)
+                boxes.append(box)
+                yield patch
+
+    vectors = encoder.embed(patches())
+    return PatchSet(np.array(keyframes), np.array(boxes), vectors)
 
 
 def transcribe(job: Job, item: Item, times: Sequence[float]) -> list[Cue]:

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from tapseek.collection.catalog import Catalog
 from tapseek.collection.store import Collection
 from tapseek.collection.writer import readable
-from tapseek.ingest.words import WORD_STAGES
+from tapseek.ingest.stages import LATER_STAGES
 
 
 class Problem(TypedDict):
@@ -38,6 +38,7 @@ def status(collection: Collection) -> Status:
     generation, catalog = collection.current(), Catalog(collection.path / "catalog.db")
     files = [path for (path,) in catalog.rows("SELECT path FROM files WHERE item IS NOT NULL ORDER BY path")]
     kinds = dict(catalog.rows("SELECT kind, count(*) FROM items WHERE NOT removed GROUP BY kind"))
+    model = generation.model.name if generation.model else None
 
     def problems(sql: str) -> list[Problem]:
         return [{"path": readable(path), "reason": reason} for path, reason in catalog.rows(f"{sql} ORDER BY 1")]
@@ -47,12 +48,12 @@ def status(collection: Collection) -> Status:
         "generation": generation.number,
         "finished": generation.finished,
         "running": _is_locked(collection.path),
-        "model": generation.model.name if generation.model else None,
+        "model": model,
         "text_engine": generation.text.engine(collection.settings()),
         "items": kinds,
         "keyframes": len(generation.layout.order),
         "copies": len(files) - sum(kinds.values()),
-        "waiting": {stage.name: len(stage.waiting(catalog)) for stage in WORD_STAGES},
+        "waiting": {s.name: len(s.waiting(catalog, model or "")) for s in LATER_STAGES if s.is_default(catalog)},
         "folders": [readable(path) for (path,) in catalog.rows("SELECT path FROM roots")],
         "missing": [readable(path) for path in files if not Path(os.fsdecode(path)).exists()],
         "skipped": problems("SELECT path, problem FROM files WHERE item IS NULL"),

@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from tapseek.collection.catalog import Catalog
-from tapseek.collection.writer import Keyframes, Writer, embedding_stage, readable
+from tapseek.collection.records import Keyframes
+from tapseek.collection.writer import Writer, embedding_stage, readable
 from tapseek.errors import UnreadableError
 from tapseek.ingest import jobs
 from tapseek.ingest.estimate import Estimate
@@ -16,6 +17,7 @@ from tapseek.ingest.runner import Runner, Task
 from tapseek.media.discover import content_hash
 from tapseek.media.records import Description, Facts, MediaFile
 from tapseek.models.encoder import prepare
+from tapseek.models.record import full_name
 
 logger = logging.getLogger(__name__)
 
@@ -29,13 +31,27 @@ def changed_files(writer: Writer, files: Sequence[MediaFile]) -> list[MediaFile]
 
 def change_model(runner: Runner, model: str) -> None:
     """Embed every keyframe with another model. The old one serves searches until the last is done."""
+    runner.writer.use_model(prepare(model))
+    _embed_again(runner, model, "Changing model")
+
+
+def add_second_model(runner: Runner, model: str) -> None:
     writer = runner.writer
-    writer.use_model(prepare(model))
+    second = writer.manifest.second
+    if not model or not writer.model or (name := full_name(model)) == writer.model.name:
+        writer.drop_second_model()
+        return
+    with writer.second_model(second.model if second and second.model.name == name else prepare(name)):
+        _embed_again(runner, name, "Second model")
+
+
+def _embed_again(runner: Runner, model: str, title: str) -> None:
+    writer = runner.writer
     where = "NOT removed AND id NOT IN (SELECT item FROM done WHERE stage = ?)"
     items = Catalog(writer.path / "catalog.db").items(where, [embedding_stage(model)])
 
     def refuse(path: Path, reason: str) -> None:
-        raise UnreadableError(f"{readable(path)}: {reason}. Remove it with `tapseek remove` to change the model.")
+        raise UnreadableError(f"{readable(path)}: {reason}. Remove it with `tapseek remove` to use this model.")
 
     tasks = (
         Task(
@@ -48,7 +64,7 @@ def change_model(runner: Runner, model: str) -> None:
         )
         for item in items
     )
-    runner.run("Changing model", tasks, len(items), sum(item.keyframes for item in items), publish=False)
+    runner.run(title, tasks, len(items), sum(item.keyframes for item in items), publish=False)
     for item in Catalog(writer.path / "catalog.db").items(where, [embedding_stage(model)]):
         refuse(item.path, "it could not be embedded")
 

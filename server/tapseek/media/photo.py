@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -64,7 +65,7 @@ def probe_photo(path: Path) -> Facts:
             width, height = height, width
         # Browsers agree on the orientation tag only in JPEG.
         playable = photo.format in SHOWN_BY_BROWSERS and (orientation == 1 or photo.format in ("JPEG", "MPO"))
-        return Facts("photo", width, height, capture=_capture(_exif(photo)), playable=playable)
+        return Facts("photo", width, height, capture=_capture(photo), playable=playable)
 
 
 def photo_words(path: Path) -> Description:
@@ -93,18 +94,20 @@ def _opened(source: Path | BinaryIO) -> Iterator[Image.Image]:
         raise UnreadableError(_TOO_LARGE) from error
     except UnidentifiedImageError as error:
         raise UnreadableError("it is not a JPEG, PNG, WebP, TIFF, HEIC, AVIF, GIF or BMP picture") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, TypeError) as error:
         raise UnreadableError(getattr(error, "strerror", None) or f"the picture is damaged ({error})") from error
 
 
-def _exif(photo: Image.Image) -> Image.Exif:
-    with suppress(SyntaxError, ValueError, TypeError):  # broken Exif must not cost the picture
-        return photo.getexif()
-    return Image.Exif()
+def _tag(photo: Image.Image, tag: int, directory: int | None = None) -> Any:
+    """Pillow parses a tag when it is asked for. A broken one must cost neither the picture nor the other tags."""
+    with suppress(SyntaxError, ValueError, TypeError, LookupError):
+        exif = photo.getexif()
+        return (exif.get_ifd(directory) if directory else exif).get(tag)
+    return None
 
 
 def _orientation(photo: Image.Image) -> int:
-    value = _exif(photo).get(ExifTags.Base.Orientation)
+    value = _tag(photo, ExifTags.Base.Orientation)
     return value if isinstance(value, int) and value in _UPRIGHT else 1
 
 
@@ -125,17 +128,20 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return image.convert("RGB")
 
 
-def _capture(exif: Image.Exif) -> Capture:
-    tags, gps = exif.get_ifd(ExifTags.IFD.Exif), exif.get_ifd(ExifTags.IFD.GPSInfo)
+def _capture(photo: Image.Image) -> Capture:
+    def text(tag: int) -> str:
+        return str(_tag(photo, tag, ExifTags.IFD.Exif) or _tag(photo, tag) or "").strip("\0 ")
+
+    gps = partial(_tag, photo, directory=ExifTags.IFD.GPSInfo)
     moment = None
     for time_tag, offset_tag in (
         (ExifTags.Base.DateTimeOriginal, ExifTags.Base.OffsetTimeOriginal),
         (ExifTags.Base.DateTimeDigitized, ExifTags.Base.OffsetTimeDigitized),
     ):
-        time, offset = (str(tags.get(tag) or exif.get(tag) or "").strip("\0 ") for tag in (time_tag, offset_tag))
+        time, offset = text(time_tag), text(offset_tag)
         moment = moment or parse_moment(time + offset) or parse_moment(time)
-    lat = _degrees(gps.get(ExifTags.GPS.GPSLatitude), gps.get(ExifTags.GPS.GPSLatitudeRef))
-    lon = _degrees(gps.get(ExifTags.GPS.GPSLongitude), gps.get(ExifTags.GPS.GPSLongitudeRef))
+    lat = _degrees(gps(ExifTags.GPS.GPSLatitude), gps(ExifTags.GPS.GPSLatitudeRef))
+    lon = _degrees(gps(ExifTags.GPS.GPSLongitude), gps(ExifTags.GPS.GPSLongitudeRef))
     return make_capture(moment, lat, lon)
 
 

@@ -1,5 +1,6 @@
 """Converts Whisper for CTranslate2 once, and keeps the result. Run as a module, it is the converter."""
 
+import logging
 import os
 import shutil
 import subprocess
@@ -18,6 +19,7 @@ def whisper_folder(name: str = WHISPER) -> Path:
     """The 8-bit model. Only the first call needs the network."""
     folder = cache_folder() / f"{name.replace('/', '--')}-int8"
     if not folder.is_dir():
+        logging.getLogger(__name__).info("Downloading the speech model %s. This takes a minute or two, once.", name)
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
                 _convert_apart(name, folder)

@@ -4,20 +4,21 @@ import io
 import secrets
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 
 from PIL.Image import Image
 
-from tapseek.collection.thumbnail import thumbnail
 from tapseek.errors import NotFoundError, TapseekError, UnreadableError
+from tapseek.models.encoder import Vectors
 
 MOST_PICTURES = 128
-_SIDE = 640
+_SIDE = 768
 
 
 class Pictures:
     def __init__(self) -> None:
         self._held: OrderedDict[str, Image] = OrderedDict()
+        self._embeddings: dict[Hashable, Vectors] = {}
         self._lock = threading.Lock()
 
     def add(self, content: bytes) -> str:
@@ -42,10 +43,16 @@ class Pictures:
             self._held.move_to_end(name)
             return self._held[name]
 
-    def thumbnail(self, name: str) -> bytes:
-        return thumbnail(self.image(name))
+    def remembered(self, example: Hashable, embed: Callable[[], Vectors]) -> Vectors:
+        """Each word typed and each mark given asks again with the same examples, so their embeddings are kept."""
+        if (vectors := self._embeddings.get(example)) is None:
+            if len(self._embeddings) > MOST_PICTURES:
+                self._embeddings.clear()
+            vectors = self._embeddings[example] = embed()
+        return vectors
 
     def forget(self, names: Iterable[str]) -> None:
         with self._lock:
+            self._embeddings.clear()
             for name in names:
                 self._held.pop(name, None)

@@ -9,15 +9,16 @@ from tapseek.collection.arrays import Mask
 from tapseek.collection.generation import Generation
 from tapseek.collection.settings import Settings
 from tapseek.errors import TapseekError
-from tapseek.models.encoder import Vectors, unit
+from tapseek.models.encoder import Vectors
 from tapseek.search.answer import Answer
 from tapseek.search.boolean import FormulaSource, read_formula
-from tapseek.search.encoders import image_encoder, text_encoder
+from tapseek.search.encoders import text_encoder
+from tapseek.search.examples import Examples
 from tapseek.search.filters import allowed_keyframes
 from tapseek.search.fusion import Fusion
+from tapseek.search.knowledge import Knowledge
 from tapseek.search.lifelog.events import Events
 from tapseek.search.lifelog.gaps import GapSource, read_gap, split_at_gaps
-from tapseek.search.lifelog.knowledge import Knowledge
 from tapseek.search.lifelog.labels import label_sources
 from tapseek.search.lifelog.moments import KeywordSource
 from tapseek.search.lifelog.scope import Scope, ScopeSource, read_scope
@@ -27,9 +28,11 @@ from tapseek.search.query import Query
 from tapseek.search.ranking import Ranking
 from tapseek.search.sequence import MOST_STEPS, read_steps
 from tapseek.search.sources.feedback import FeedbackSource
+from tapseek.search.sources.regions import RegionSource, region_share
+from tapseek.search.sources.second import SecondSource
 from tapseek.search.sources.source import Source
 from tapseek.search.sources.text import text_sources
-from tapseek.search.sources.visual import VectorSource, keyframe_vectors
+from tapseek.search.sources.visual import VectorSource
 from tapseek.search.strategies import highlighted, shortlist
 from tapseek.search.timings import Timings
 
@@ -145,40 +148,43 @@ class Planner:
             return text_sources(self._generation, text, allowed, self._settings)
 
     def _description(self, text: str, context: float) -> list[Source]:
-        weight = self._settings.weights.visual
-        return [self._described("visual", text, weight, context)] if weight else []
+        generation, weights, method = self._generation, self._settings.weights, self._text_method
+        if not weights.visual:
+            return []
+        whole = self._described("visual", text, weights.visual, context)
+        sources: list[Source] = [whole]
+        if generation.patches and weights.region:
+            sources.append(RegionSource("region", generation, whole.probe, weights.region * region_share(text), method))
+        if (second := generation.manifest.second) and weights.second:
+            sources.append(SecondSource(generation, self._probe(second.model.name, text), weights.second, method))
+        return sources
 
     def _concepts(self, names: Sequence[str]) -> list[Source]:
-        known = {name.casefold(): name for name in self._settings.concepts}
+        known = {name.casefold(): name for name in [*self._settings.concepts, *self._knowledge.annotations.concepts]}
         if unknown := [name for name in names if name.casefold() not in known]:
             raise TapseekError(f"There is no concept {unknown[0]!r}. The concepts are: {', '.join(known.values())}.")
         chosen = list(dict.fromkeys(known[name.casefold()] for name in names))
-        weight = self._settings.weights.concept / max(len(chosen), 1) ** 0.5
-        return [self._described("concept", self._settings.concepts[name], weight, 0, name) for name in chosen]
+        return [self._concept(name, self._settings.weights.concept / len(chosen) ** 0.5) for name in chosen]
 
-    def _described(self, name: str, text: str, weight: float, context: float, label: str = "") -> Source:
+    def _concept(self, name: str, weight: float) -> Source:
+        if name not in self._knowledge.annotations.concepts:
+            return self._described("concept", self._settings.concepts[name], weight, 0, name)
+        probe = self._knowledge.concept(name, self._settings.hubness)
+        return VectorSource("concept", self._generation, probe, weight, method=self._text_method, label=name)
+
+    def _described(self, name: str, text: str, weight: float, context: float, label: str = "") -> VectorSource:
+        probe, method = self._probe(self._model, text), self._text_method
+        return VectorSource(name, self._generation, probe, weight, method=method, context=context, label=label)
+
+    def _probe(self, model: str, text: str) -> Vectors:
         with self._timings.stage("encode"):
-            vector = text_encoder(self._model).embed(text)
-        options = {"method": self._text_method, "label": label}
-        return VectorSource(
-            name, self._generation, vector, weight, hubness=self._settings.hubness, context=context, **options
-        )
+            return np.append(text_encoder(model).embed(text), np.float32(-self._settings.hubness))
 
     def _examples(self, query: Query) -> list[Source]:
-        vectors: list[Vectors] = []
-        if query.similar_to is not None:
-            vectors.append(keyframe_vectors(self._generation, [query.similar_to]))
-            if not vectors[0].any():
-                raise TapseekError("That moment is sound alone, so it has no picture to compare.")
-        if query.pictures:
-            with self._timings.stage("encode"):
-                vectors.append(image_encoder(self._model).embed(map(self._pictures.image, query.pictures)))
-        if not vectors:
-            return []
-        centre, weight = unit(np.concatenate(vectors).mean(axis=0)), self._settings.weights.similar
-        return [VectorSource("similar", self._generation, centre, weight, method=self._settings.vectors)]
+        with self._timings.stage("examples"):
+            return Examples(self._generation, self._pictures).sources(query, self._settings)
 
     def _feedback(self, query: Query) -> list[Source]:
-        if not (query.like or query.unlike):
+        if query.instances or not (query.like or query.unlike):  # an object's classifier learns from the marks
             return []
         return [FeedbackSource(self._generation, query, self._settings.weights.feedback, self._settings.vectors)]

@@ -1,13 +1,16 @@
 """What a searcher asks for: the body of `POST /api/search`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NaiveDatetime
+from pydantic import BaseModel, ConfigDict, Field, NaiveDatetime, model_validator
 
 Text = Annotated[str, Field(max_length=2000)]
 Name = Annotated[str, Field(max_length=200)]
 Id = Annotated[int, Field(ge=0, lt=2**31)]
 Hour = Annotated[float, Field(ge=0, le=24)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Point = tuple[Share, Share]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Strategy = Literal["fusion", "keyword", "embedding", "highlight", "intersection", "rerank"]
 
 
@@ -63,6 +66,25 @@ class Filters(Condition):
     none_of: list[Condition] = Field(default=[], max_length=10)
 
 
+class Instance(Strict):
+    """One view of an object, in a `keyframe` or an uploaded `picture`. With no outline or mask it is all of that."""
+
+    keyframe: Id | None = None
+    picture: Name | None = None
+    outline: tuple[Point, ...] = Field(default=(), max_length=256)
+    """At least three corners around the object, as shares of the width and height."""
+    mask: Name | None = None
+    """An uploaded picture in which the object is white and the rest black."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.keyframe is None) == (self.picture is None):
+            raise ValueError("give either a keyframe or a picture")
+        if self.outline and (self.mask or len(self.outline) < 3):
+            raise ValueError("give either a mask, or an outline of three points or more")
+        return self
+
+
 class Query(Strict):
     text: Text = ""
     """Plain words. "A, then B" is read as a sequence unless `sequences` is false."""
@@ -71,6 +93,12 @@ class Query(Strict):
     """A keyframe to find more of."""
     pictures: list[Name] = Field(default=[], max_length=8)
     """Uploaded examples, by the ids that `POST /api/pictures` gave."""
+    same_look: bool = False
+    """Compare `similar_to` and `pictures` by their colours and edges, and not by what they show."""
+    instances: list[Instance] = Field(default=[], max_length=8)
+    """Views of one object to find."""
+    sketch: list[Annotated[list[Colour | None], Field(min_length=1, max_length=64)]] = Field(default=[], max_length=64)
+    """Rows of colours such as "#3570c9" over the whole picture, with null where nothing is painted."""
     then: list[Text] = Field(default=[], max_length=5)
     """Later steps of a sequence. One with a gap, such as "a flight three days earlier", is timed from the first."""
     sequences: bool = True
@@ -98,3 +126,9 @@ class Query(Strict):
     limit: int | None = Field(default=None, ge=1, le=1000)
     """100 by default, and 50 when `similar_to` is given."""
     offset: Id = 0
+
+    @model_validator(mode="after")
+    def _check_sketch(self) -> Self:
+        if self.sketch and (len(set(map(len, self.sketch))) > 1 or not any(map(any, self.sketch))):
+            raise ValueError("a sketch needs rows of one length, and at least one colour")
+        return self

@@ -16,6 +16,7 @@ from tapseek.search.lifelog.events import Event, Events, Folded
 from tapseek.search.sequence import Chains, neighbours
 from tapseek.search.sources.source import Source
 from tapseek.search.sources.text import TextSource
+from tapseek.search.sources.visual import sample_of
 from tapseek.search.timings import Timings
 
 # Each list nominates this many keyframes at first, and the best eighth as many results are taken from their pool.
@@ -24,7 +25,6 @@ DEPTH = 1600
 SCORE_ALL_BELOW = 5
 # The share of its score that a blurred or covered photo keeps. Words count in full, so its title still finds it.
 SET_ASIDE = 0.5
-_SAMPLE = 512
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Ranking:
         events: Events | None = None,
     ) -> None:
         self._layout, self._diary, self._events = generation.layout, generation.diary, events
-        self.allowed, self._unit = allowed, unit
+        self.allowed, self._unit, self._sample = allowed, unit, sample_of(generation)
         self._overall, self._steps = overall, steps
         self.sources = [source for fusion in (overall, *steps) for source in fusion.sources]
         self._rounds: list[_Round] = []
@@ -197,8 +197,9 @@ class Ranking:
         layout, fusions = self._layout, (self._overall, *self._steps)
         nominated = _distinct(*(fusion.candidates(self.allowed, self._depth) for fusion in fusions))
         # A sample from all over the collection gives each list its floor.
-        sample = layout.order[:: max(1, len(layout.order) // _SAMPLE)]
-        fused = [fusion.parts(np.concatenate([nominated, sample])).sum(axis=0)[: len(nominated)] for fusion in fusions]
+        fused = [
+            fusion.parts(np.concatenate([nominated, self._sample])).sum(axis=0)[: len(nominated)] for fusion in fusions
+        ]
         if self._steps:
             around = [neighbours(layout, nominated[top(scores, self._depth // 12)]) for scores in fused[1:]]
         else:

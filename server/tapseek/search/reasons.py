@@ -9,6 +9,7 @@ from tapseek.collection import terms
 from tapseek.collection.generation import Generation
 from tapseek.search.ranking import Hit
 from tapseek.search.reply import Reason
+from tapseek.search.sources.regions import RegionSource
 from tapseek.search.sources.source import Source
 from tapseek.search.sources.text import TextSource
 
@@ -33,13 +34,17 @@ def _reasons(generation: Generation, sources: Sequence[Source], hits: Sequence[H
         ranks = np.flatnonzero(column >= SMALLEST_SHARE)
         passages: dict[int, int] = source.passages(keyframes[ranks]) if isinstance(source, TextSource) else {}
         texts = generation.catalog.passages(passages.values()) if passages else {}
-        for rank in ranks.tolist():
-            reason: Reason = {"source": source.name, "share": 0}
+        regions = source.regions(keyframes[ranks]) if isinstance(source, RegionSource) else [None] * len(ranks)
+        for rank, region in zip(ranks.tolist(), regions, strict=True):
+            # Where no patch beats the whole picture, the region list only says what the visual one does.
+            reason: Reason = {"source": "visual" if source.name == "region" and not region else source.name, "share": 0}
+            if region:
+                reason["region"] = region
             if source.label:
                 reason["text"] = source.label
             elif isinstance(source, TextSource) and (text := texts.get(passages.get(items[rank], -1))):
                 reason["text"], reason["highlights"] = snippet(text, source)
-            reason = why[rank].setdefault((source.name, reason.get("text", "")), reason)
+            reason = why[rank].setdefault((reason["source"], reason.get("text", "")), reason)
             reason["share"] = round(reason["share"] + float(column[rank]), 3)
     return [_telling(list(found.values())) for found in why]
 

@@ -21,6 +21,7 @@ class Reason(TypedDict):
     share: float
     text: NotRequired[str]  # the matching words in their context, or a concept's name
     highlights: NotRequired[list[tuple[int, int]]]  # [start, end) in code points of `text`
+    region: NotRequired[list[float]]  # the patch that matched: left, top, right and bottom, as shares of the picture
 
 
 class EventView(TypedDict):
@@ -112,11 +113,13 @@ class Summary(TypedDict):
     finished: bool  # false while indexing is under way
     items: int
     keyframes: int
-    concepts: list[str]
+    concepts: list[str]  # the taught ones first
+    taught_concepts: list[str]
+    image_search: str  # the outside service that gives example pictures, or "off"
     examples: list[str]  # queries to try
     days: int  # that have photos
     placed: bool  # whether anything has a position
-    taught: list[str]
+    taught: list[str]  # events
     map_tiles: str  # a tile server's address pattern; empty for the built-in outline
 
 

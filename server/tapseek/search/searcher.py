@@ -9,6 +9,7 @@ from datetime import date
 from typing import Any
 
 import numpy as np
+from PIL.Image import Image
 
 from tapseek.collection.annotations import Annotations
 from tapseek.collection.generation import Generation
@@ -16,8 +17,10 @@ from tapseek.collection.records import Item
 from tapseek.collection.settings import Settings
 from tapseek.collection.store import Collection
 from tapseek.search.answer import Answer
+from tapseek.search.fetching import Fetcher
+from tapseek.search.image_search import Found, find_examples
+from tapseek.search.knowledge import Knowledge
 from tapseek.search.lifelog import atlas, days
-from tapseek.search.lifelog.knowledge import Knowledge
 from tapseek.search.pictures import Pictures
 from tapseek.search.planning import Planner
 from tapseek.search.query import Query
@@ -45,7 +48,7 @@ class Searcher:
         self.collection = collection
         self._generation, self._settings, self._annotations = generation, settings, annotations
         self._knowledge: Knowledge | None = None
-        self._pictures = Pictures()
+        self._pictures, self.fetcher = Pictures(), Fetcher()
         self._rankings: OrderedDict[tuple[int, int, str, str], Answer] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -60,6 +63,12 @@ class Searcher:
     @property
     def annotations(self) -> Annotations:
         return self._annotations or self.collection.annotations.current()
+
+    @property
+    def concepts(self) -> list[str]:
+        """The taught ones first. One takes the place of a listed concept of the same name."""
+        taught = {name.casefold(): name for name in self.annotations.concepts}
+        return [*taught.values(), *(name for name in self.settings.concepts if name.casefold() not in taught)]
 
     @property
     def text_engine(self) -> str:
@@ -121,7 +130,9 @@ class Searcher:
             "finished": generation.finished,
             "items": int(np.count_nonzero(generation.layout.present)),
             "keyframes": len(generation.layout.order),
-            "concepts": list(settings.concepts),
+            "concepts": self.concepts,
+            "taught_concepts": list(self.annotations.concepts),
+            "image_search": settings.image_search,
             "examples": list(settings.examples),
             "days": len(generation.diary.signature),
             "placed": bool(np.isfinite(generation.places.lat).any()),
@@ -156,7 +167,12 @@ class Searcher:
 
     def teach(self, name: str, examples: Sequence[int], others: Sequence[int] = ()) -> Taught:
         """Add keyframes that show an event, and some that do not. The event can then be asked for as `taught`."""
-        return self.taught(self.knowledge(self.generation).teach(self.collection.annotations, name, examples, others))
+        store = self.collection.annotations
+        return self.taught(self.knowledge(self.generation).teach(store, "event", name, examples, others))
+
+    def teach_concept(self, name: str, examples: Sequence[int], others: Sequence[int] = ()) -> str:
+        """The same for a concept, which can then be asked for in `concepts`. Returns its name as first spelt."""
+        return self.knowledge(self.generation).teach(self.collection.annotations, "concept", name, examples, others)
 
     def taught(self, name: str) -> Taught:
         name, model = self.knowledge(self.generation).taught(name)
@@ -164,14 +180,22 @@ class Searcher:
         return {"name": name, "weights": model.weights, "concepts": concepts, "width": model.width}
 
     def suggest(self, text: str) -> list[Suggestion]:
-        return suggestions(text, self.generation.text, self.settings.concepts)
+        return suggestions(text, self.generation.text, self.concepts)
 
     def add_picture(self, content: bytes) -> str:
         """Hold an example picture, and give the id to put in a query's `pictures`."""
         return self._pictures.add(content)
 
-    def picture(self, picture_id: str) -> bytes:
-        return self._pictures.thumbnail(picture_id)
+    def fetch_picture(self, address: str) -> str:
+        """The same for a picture on the public web."""
+        return self.add_picture(self.fetcher.fetch(address))
+
+    def look_up(self, words: str) -> list[Found]:
+        """Example pictures from the outside image search, if the settings name one."""
+        return find_examples(self.settings.image_search, words, self.fetcher, self.add_picture)
+
+    def picture(self, picture_id: str) -> Image:
+        return self._pictures.image(picture_id)
 
     def forget_pictures(self, picture_ids: Iterable[str]) -> None:
         self._pictures.forget(picture_ids)

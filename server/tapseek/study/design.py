@@ -13,7 +13,7 @@ FORMAT = 1
 Feature = Literal[
     "text", "concepts", "similarity", "feedback", "sequences", "pictures", "filters", "hide", "suggestions",
     "live_search", "why", "grid", "shortlist", "history", "preview", "transcript", "filmstrip", "save",
-    "events", "timeline", "map",
+    "events", "timeline", "map", "objects", "sketch", "outside",
 ]  # fmt: skip
 Label = Annotated[str, Field(min_length=1, max_length=60)]
 

@@ -11,10 +11,9 @@ from pydantic import TypeAdapter, ValidationError
 from tapseek import __version__
 from tapseek.collection.arrays import replace_file
 from tapseek.collection.store import Collection
-from tapseek.errors import TapseekError, UnreadableError
+from tapseek.errors import TapseekError, UnreadableError, explain
 from tapseek.media.text_files import read_text
 from tapseek.study.design import FORMAT, Design
-from tapseek.study.problems import explain
 from tapseek.study.records import Pin
 from tapseek.study.topics import Topic
 

@@ -27,7 +27,7 @@ class Pin(Strict):
     uid: str
     generation: int
     settings: dict[str, Any]
-    annotations: dict[str, Any] = Field(default={})  # labels and taught events
+    annotations: dict[str, Any] = Field(default={})  # labels, and what has been taught
     version: str
 
 

@@ -1,5 +1,6 @@
 """Declares an operation once: its route, its socket event and its OpenAPI entry follow from its annotations."""
 
+import io
 import logging
 import sqlite3
 from collections.abc import Callable
@@ -9,12 +10,12 @@ from typing import Any, Literal, TypeVar, get_type_hints
 import orjson
 from flask import Flask, Response, request, session
 from flask_socketio import SocketIO
+from PIL.Image import Image
 from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import Forbidden, HTTPException, RequestEntityTooLarge
 
-from tapseek.errors import NotFoundError, TapseekError
+from tapseek.errors import NotFoundError, TapseekError, explain
 from tapseek.study.log import as_json
-from tapseek.study.problems import explain
 from tapseek.web.access import Access, Caller
 
 MAX_JSON_BYTES = 1_000_000
@@ -104,6 +105,11 @@ class SocketJson:
 
 def json_response(data: object, status: int = 200) -> Response:
     return Response(as_json(data), status, {"Cache-Control": "no-store"}, mimetype="application/json")
+
+
+def jpeg_response(picture: Image) -> Response:
+    picture.save(content := io.BytesIO(), "JPEG", quality=85)
+    return Response(content.getvalue(), headers={"Cache-Control": "no-store"}, mimetype="image/jpeg")
 
 
 def _allowed(caller: Caller, role: Role) -> Caller:

@@ -21,6 +21,7 @@ from tapseek.web import openapi
 from tapseek.web.access import Access, Caller
 from tapseek.web.api import MAX_JSON_BYTES, Api, SocketJson
 from tapseek.web.desk import Desk
+from tapseek.web.examples import add_example_routes
 from tapseek.web.guard import HEADERS, Guard
 from tapseek.web.lifelog import add_lifelog_routes
 from tapseek.web.messages import Credentials
@@ -59,6 +60,7 @@ class Server:
         add_pages(self.app, access)
         add_search_routes(self.api, desk)
         add_media_routes(self.api, desk)
+        add_example_routes(self.api, desk)
         add_lifelog_routes(self.api, desk)
         self.app.after_request(self._add_headers)
         self.socketio.on_event("connect", self._connect)

@@ -5,14 +5,13 @@ from typing import Literal
 from flask import Response
 from pydantic import ValidationError
 
-from tapseek.errors import TapseekError
+from tapseek.errors import TapseekError, explain
 from tapseek.search.query import Id, Name, Strict, Text
 from tapseek.study import interventions
 from tapseek.study.difficulty import Rating, rate
 from tapseek.study.folder import StudyFolder
 from tapseek.study.overview import Overview, Replay, overview, replay
 from tapseek.study.presence import Presence
-from tapseek.study.problems import explain
 from tapseek.study.topics import Topic
 from tapseek.web.app import Server
 from tapseek.web.cards import cards_page

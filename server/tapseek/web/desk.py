@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from werkzeug.exceptions import Forbidden
+
 from tapseek.media.playback import PlaybackCache
 from tapseek.search.query import Query
 from tapseek.search.reply import Reply
@@ -31,7 +33,7 @@ class Permit:
 
 
 class Desk:
-    annotates = True  # whether labels and taught events may be changed
+    annotates = True  # whether labels, taught events and taught concepts may be changed
 
     def __init__(self, searcher: Searcher, log: Log, playback: PlaybackCache | None = None) -> None:
         self.searcher = searcher
@@ -99,6 +101,10 @@ class Desk:
     def add_picture(self, permit: Permit, data: bytes) -> str:
         with self._search_slots:
             return self.searcher.add_picture(data)
+
+    def require_annotating(self) -> None:
+        if not self.annotates:
+            raise Forbidden("Labels and what has been taught cannot be changed during a study.")
 
     def _permit_of(self, event: ClientEvent) -> Permit:
         return Permit(who=event.context.who)

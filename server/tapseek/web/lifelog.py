@@ -4,15 +4,15 @@ import datetime
 
 from pydantic import Field
 from typing_extensions import TypedDict
-from werkzeug.exceptions import Forbidden
 
-from tapseek.collection.annotations import ACTIVITIES, MOST_EXAMPLES, Label, Name
+from tapseek.collection.annotations import ACTIVITIES, Label
 from tapseek.search.query import Id, Query, Strict
 from tapseek.search.reply import Day, MapPoint, PlaceCount, Taught
 from tapseek.web import conditions
 from tapseek.web.access import Caller
 from tapseek.web.api import Api
 from tapseek.web.desk import Desk
+from tapseek.web.messages import Lesson, Named
 
 CENTURY = 100 * 366 * 86_400
 
@@ -36,23 +36,8 @@ class Points(TypedDict):
     points: list[MapPoint]
 
 
-class Named(Strict):
-    name: Name
-
-
-class Lesson(Named):
-    examples: list[Id] = Field(default=[], max_length=MOST_EXAMPLES)
-    """Keyframes that show the event."""
-    others: list[Id] = Field(default=[], max_length=MOST_EXAMPLES)
-    """Keyframes that do not."""
-
-
 def add_lifelog_routes(api: Api, desk: Desk) -> None:
     searcher, store = desk.searcher, desk.searcher.collection.annotations
-
-    def require_writable() -> None:
-        if not desk.annotates:
-            raise Forbidden("Labels and taught events cannot be changed during a study.")
 
     @api.route("GET", "/api/day")
     def day(caller: Caller, body: Destination) -> OpenDay:
@@ -77,26 +62,26 @@ def add_lifelog_routes(api: Api, desk: Desk) -> None:
     @api.route("POST", "/api/labels")
     def add_label(body: Label) -> Label:
         """Label a stretch of time with an activity."""
-        require_writable()
+        desk.require_annotating()
         store.add_labels([body])
         return body
 
     @api.route("POST", "/api/labels/remove")
     def remove_label(body: Label) -> Label:
         """Remove a label."""
-        require_writable()
+        desk.require_annotating()
         store.remove_label(body)
         return body
 
     @api.route("POST", "/api/taught")
     def teach(body: Lesson) -> Taught:
         """Teach an event, or add examples to one."""
-        require_writable()
+        desk.require_annotating()
         return searcher.teach(body.name, body.examples, body.others)
 
     @api.route("POST", "/api/taught/forget")
     def forget(body: Named) -> Named:
         """Remove a taught event and its examples."""
-        require_writable()
-        store.forget(body.name)
+        desk.require_annotating()
+        store.forget("event", body.name)
         return body

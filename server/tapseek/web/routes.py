@@ -7,15 +7,15 @@ from flask import Response, request, send_file
 from tapseek.errors import NotFoundError
 from tapseek.search.query import Id, Query
 from tapseek.search.reply import Details
+from tapseek.search.stills import keyframe_picture
 from tapseek.web import conditions
 from tapseek.web.access import Caller
-from tapseek.web.api import Api
+from tapseek.web.api import Api, jpeg_response
 from tapseek.web.desk import Desk
 from tapseek.web.messages import (
     Batch,
     Context,
     LoggedReply,
-    Picture,
     Search,
     Session,
     SignIn,
@@ -70,20 +70,6 @@ def add_search_routes(api: Api, desk: Desk) -> None:
         disabled = desk.permit(caller).disabled
         return conditions.restrict_details(searcher.details(item), disabled)
 
-    @api.route("POST", "/api/pictures")
-    def add_picture(caller: Caller, body: bytes) -> Picture:
-        """Upload an example to search by. It is held in memory only."""
-        permit = desk.permit(caller)
-        conditions.require("pictures", permit.disabled)
-        picture = desk.add_picture(permit, body)
-        return {"id": picture, "thumbnail": f"/api/pictures/{picture}"}
-
-    @api.route("GET", "/api/pictures/<picture>", produces="image/jpeg")
-    def uploaded_picture(caller: Caller, picture: str) -> Response:
-        """The thumbnail of an uploaded example."""
-        desk.permit(caller)
-        return Response(searcher.picture(picture), headers={"Cache-Control": "no-store"}, mimetype="image/jpeg")
-
 
 def add_media_routes(api: Api, desk: Desk) -> None:
     searcher = desk.searcher
@@ -99,6 +85,12 @@ def add_media_routes(api: Api, desk: Desk) -> None:
         """A keyframe's thumbnail."""
         desk.permit(caller)
         return cached(Response(searcher.generation.thumbnail(keyframe), mimetype="image/jpeg"))
+
+    @api.route("GET", f"/stills/<{ID}:keyframe>.jpg", produces="image/jpeg")
+    def still(caller: Caller, keyframe: Id) -> Response:
+        """A keyframe's picture, large enough to circle an object in."""
+        conditions.require("objects", desk.permit(caller).disabled)
+        return cached(jpeg_response(keyframe_picture(searcher.generation, keyframe)))
 
     @api.route("GET", f"/media/<{ID}:item>", produces="*/*")
     def media(caller: Caller, item: Id) -> Response:

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { log } from "../../api/log";
 import { Icon, type IconName } from "../../ui/Icon";
 import { type Chip, chipsOf } from "../state/chips";
-import { MOST, withConcept } from "../state/draft";
+import { hasExample, MOST, withConcept } from "../state/draft";
 import { useStore } from "../state/store";
 
 export function ChipFace({ chip }: { chip: Pick<Chip, "label" | "icon" | "thumbnail"> }) {
@@ -44,6 +44,37 @@ export function Offer({
         <ChipFace chip={{ label, icon }} />
       </span>
     </button>
+  );
+}
+
+/** What can be done with the examples in the query. None of it shows before there is one. */
+function ExampleOffers() {
+  const store = useStore();
+  const draft = store.page.draft.value;
+  const picture = draft.pictures.at(-1);
+
+  function compareLooks() {
+    log("same_look");
+    store.change((before) => ({ ...before, sameLook: true }));
+  }
+
+  return (
+    <>
+      {picture && store.can("objects") && (
+        <Offer
+          kind="step"
+          label="Circle an object…"
+          icon="circle"
+          onClick={() => store.show({ name: "circle", subject: { picture: picture.id, thumbnail: picture.thumbnail } })}
+        />
+      )}
+      {hasExample(draft) && !draft.sameLook && store.can("sketch") && (
+        <Offer kind="step" label="Same look" icon="brush" onClick={compareLooks} />
+      )}
+      {draft.like.length > 1 && store.canTeach && (
+        <Offer kind="step" label="Teach as a concept…" icon="plus" onClick={() => store.show({ name: "teach" })} />
+      )}
+    </>
   );
 }
 
@@ -94,6 +125,7 @@ export function Chips() {
       {store.can("sequences") && steps > 0 && steps <= MOST.steps && (
         <Offer kind="step" label="then…" icon="plus" onClick={() => store.show({ name: "step" })} />
       )}
+      <ExampleOffers />
       {hasDiary && (
         <Offer kind="step" label="When and where…" icon="day" onClick={() => store.show({ name: "filters" })} />
       )}

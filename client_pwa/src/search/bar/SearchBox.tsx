@@ -1,6 +1,7 @@
 import { useRef } from "preact/hooks";
 import { Icon, IconButton } from "../../ui/Icon";
 import { MOST } from "../state/draft";
+import { isAddress, searchByAddress } from "../state/pictures";
 import { useStore } from "../state/store";
 
 function TextField() {
@@ -37,6 +38,14 @@ function TextField() {
         maxLength={MOST.text}
         value={typed.value}
         onInput={(event) => store.typing.input(event.currentTarget.value)}
+        onPaste={(event) => {
+          const pasted = event.clipboardData?.getData("text") ?? "";
+          if (!isAddress(store, pasted) || event.clipboardData?.files.length) return;
+          event.preventDefault();
+          searchByAddress(store, pasted).then(
+            (found) => found || store.typing.input(`${typed.value} ${pasted}`.trim()),
+          );
+        }}
         onFocus={() => store.typing.focus()}
         onKeyDown={(event) => {
           if (event.key !== "Escape") return;
@@ -58,7 +67,7 @@ export function SearchBox() {
       )}
       <div class="search-box">
         {store.can("text") ? <TextField /> : <h2>{store.summary.value.name}</h2>}
-        {store.can("pictures") && (
+        {(store.can("pictures") || store.can("sketch")) && (
           <IconButton icon="camera" label="Search by picture" onClick={() => store.show({ name: "picture" })} />
         )}
       </div>

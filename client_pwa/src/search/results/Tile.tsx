@@ -1,5 +1,5 @@
 import { log } from "../../api/log";
-import type { Keyframe } from "../../api/types";
+import type { Keyframe, Result } from "../../api/types";
 import { clock } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { handleKey } from "../gestures/keys";
@@ -14,6 +14,18 @@ import { allowSound } from "../viewer/playback";
 export function Thumbnail({ keyframe, eager }: { keyframe: Keyframe; eager?: boolean }) {
   if (!keyframe.thumbnail) return <Icon name="sound" />;
   return <img loading={eager ? "eager" : "lazy"} src={keyframe.thumbnail} alt="" decoding="async" draggable={false} />;
+}
+
+/** The patch that matched. The tile crops its picture, so one with a patch shows all of it instead. */
+function Outline({ result: { why, width, height } }: { result: Result }) {
+  const region = why.find((reason) => reason.region)?.region;
+  if (!region || !width || !height) return null;
+  const [left, top, right, bottom] = region;
+  return (
+    <svg class="outline" viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
+      <rect x={left * width} y={top * height} width={(right - left) * width} height={(bottom - top) * height} />
+    </svg>
+  );
 }
 
 function gestures(store: Store, hit: Hit) {
@@ -71,6 +83,7 @@ export function Tile({ hit, lead, step, badge }: Props) {
       {...gestures(store, hit)}
     >
       <Thumbnail keyframe={keyframe} eager={lead} />
+      {store.can("why") && keyframe === hit.result?.keyframes[0] && <Outline result={hit.result} />}
       {badge && <span class="badge">{badge} </span>}
       {step && <span class="step">{step} </span>}
       {time && (

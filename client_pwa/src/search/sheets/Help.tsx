@@ -9,6 +9,8 @@ const TIPS: [IconName, string, string, Feature?][] = [
   ["check", "Combine with capitals: “dog OR cat”, “beach NOT people”.", "", "text"],
   ["play", "Tap a picture to play or open it.", "Enter"],
   ["similar", "Double-tap to find similar pictures.", "S", "similarity"],
+  ["circle", "Circle an object to find it in other pictures.", "O", "objects"],
+  ["brush", "Tap the camera to paint the colours you remember.", "", "sketch"],
   ["preview", "Touch and hold to preview.", "P", "preview"],
   ["like", "More like this moves such results up.", "M", "feedback"],
   ["unlike", "Less like this moves them down.", "L", "feedback"],

@@ -1,5 +1,5 @@
 import { log } from "../../api/log";
-import { Icon, type IconName } from "../../ui/Icon";
+import { Icon } from "../../ui/Icon";
 import { lazy } from "../../ui/lazy";
 import { ChipFace } from "../bar/Chips";
 import { NamedActions } from "../results/Buttons";
@@ -9,12 +9,16 @@ import { canPreview, preview } from "../state/actions";
 import { chipsOf } from "../state/chips";
 import { type Draft, MOST } from "../state/draft";
 import { type Hit, titleOf } from "../state/hit";
-import { searchByPictures } from "../state/pictures";
 import { useStore } from "../state/store";
 import { Help } from "./Help";
+import { PictureSources } from "./PictureSources";
 import { Sheet } from "./Sheet";
 
 const FilterForm = lazy(() => import("../../lifelog/FilterForm"));
+const Circle = lazy(() => import("../regions/Circle"));
+const LookUp = lazy(() => import("../regions/LookUp"));
+const SketchPad = lazy(() => import("../regions/SketchPad"));
+const Teach = lazy(() => import("../regions/Teach"));
 
 function ResultOptions({ hit }: { hit: Hit }) {
   const store = useStore();
@@ -30,7 +34,7 @@ function ResultOptions({ hit }: { hit: Hit }) {
       {hit.result && <p class="muted">{factsOf(hit.result)}</p>}
       {hit.result?.description && <p>{hit.result.description}</p>}
       <div class="actions">
-        <NamedActions hit={hit} after={() => store.show(null)} />
+        <NamedActions hit={hit} after={() => store.sheet.value?.name === "result" && store.show(null)} />
         {hit.result?.event && store.can("timeline") && (
           <button type="button" class="action" onClick={() => store.open({ name: "day", keyframe: hit.keyframe.id })}>
             <Icon name="day" />
@@ -79,26 +83,6 @@ function EarlierSearches() {
   );
 }
 
-function PictureSource({ source, icon, label }: { source: "camera" | "library"; icon: IconName; label: string }) {
-  const store = useStore();
-  return (
-    <label class="action">
-      <Icon name={icon} />
-      {label}
-      <input
-        class="visually-hidden"
-        type="file"
-        accept="image/*"
-        capture={source === "camera" ? "environment" : undefined}
-        onChange={(event) => {
-          searchByPictures(store, [...(event.currentTarget.files ?? [])], source);
-          store.show(null);
-        }}
-      />
-    </label>
-  );
-}
-
 function NextStep() {
   const store = useStore();
 
@@ -139,11 +123,31 @@ export function Sheets() {
     case "picture":
       return (
         <Sheet title="Search by picture">
-          <div class="actions">
-            <PictureSource source="camera" icon="camera" label="Take a photo" />
-            <PictureSource source="library" icon="picture" label="Choose a picture" />
-          </div>
-          <p class="muted">You can also paste or drop a picture anywhere on this page.</p>
+          <PictureSources />
+        </Sheet>
+      );
+    case "circle":
+      return (
+        <Sheet title="Find an object">
+          <Circle subject={sheet.subject} />
+        </Sheet>
+      );
+    case "sketch":
+      return (
+        <Sheet title="Sketch">
+          <SketchPad />
+        </Sheet>
+      );
+    case "look_up":
+      return (
+        <Sheet title="What does it look like?">
+          <LookUp />
+        </Sheet>
+      );
+    case "teach":
+      return (
+        <Sheet title="Teach a concept">
+          <Teach />
         </Sheet>
       );
     case "step":

@@ -50,6 +50,15 @@ export const ACTIONS: Action[] = [
     },
   },
   {
+    label: "Find an object",
+    icon: "circle",
+    key: "o",
+    feature: "objects",
+    needsPicture: true,
+    run: (store, { keyframe: { id, thumbnail } }) =>
+      store.show({ name: "circle", subject: { keyframe: id, thumbnail: thumbnail ?? "" } }),
+  },
+  {
     label: "Shortlist",
     icon: "shortlist",
     key: "b",

@@ -1,6 +1,6 @@
 import type { Understood } from "../../api/types";
 import type { IconName } from "../../ui/Icon";
-import { type Draft, MOST, withoutMark } from "./draft";
+import { type Draft, hasExample, MOST, withoutMark } from "./draft";
 import { describeFilters } from "./filters";
 
 /** One active part of a query. */
@@ -61,6 +61,20 @@ function exampleChips(draft: Draft): Chip[] {
     ...draft.pictures.map((picture, at) =>
       chip("picture", "Your picture", picture, { ...draft, pictures: allBut(draft.pictures, at) }),
     ),
+    ...(draft.sameLook && hasExample(draft)
+      ? [chip("same_look", "Same look", { id: "" }, { ...draft, sameLook: false })]
+      : []),
+    ...draft.instances.map(({ thumbnail, outline }, at) =>
+      chip(
+        "instance",
+        "This object",
+        { id: outline.slice(0, 3).join(" "), thumbnail },
+        { ...draft, instances: allBut(draft.instances, at) },
+      ),
+    ),
+    ...(draft.sketch
+      ? [chip("sketch", "Your sketch", { id: "", thumbnail: draft.sketch.thumbnail }, { ...draft, sketch: null })]
+      : []),
     ...draft.like.map((keyframe) => chip("like", "More like this", keyframe, withoutMark(draft, keyframe))),
     ...draft.unlike.map((keyframe) => chip("unlike", "Less like this", keyframe, withoutMark(draft, keyframe))),
   ];

@@ -12,6 +12,19 @@ test("removing every chip leaves an empty query", () => {
     concepts: ["beach", "night"],
     similar: keyframe(0),
     pictures: [{ id: "p", thumbnail: "/p" }],
+    sameLook: true,
+    instances: [
+      {
+        keyframe: 9,
+        outline: [
+          [0, 0],
+          [1, 0],
+          [1, 1],
+        ],
+        thumbnail: "i",
+      },
+    ],
+    sketch: { cells: [["#000000"]], thumbnail: "s" },
     like: [keyframe(1)],
     unlike: [keyframe(2)],
     seen: [3],
@@ -19,7 +32,7 @@ test("removing every chip leaves an empty query", () => {
     taught: ["lunch"],
     filters: { after: "2024-05-18T00:00:00", near: { lat: 0, lon: 0, km: 1 } },
   };
-  for (let left = 11; left > 0; left--) {
+  for (let left = 14; left > 0; left--) {
     expect(isEmpty(draft)).toBe(false);
     expect(chipsOf(draft)).toHaveLength(left);
     draft = chipsOf(draft)[left % 3 ? 0 : left - 1]?.without as Draft;

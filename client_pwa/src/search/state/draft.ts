@@ -1,4 +1,4 @@
-import type { Feature, Filters, Keyframe, Picture, Query } from "../../api/types";
+import type { Feature, Filters, Instance, Keyframe, Picture, Query, Sketch } from "../../api/types";
 import { describeFilters } from "./filters";
 
 /** The server's limits on a query. */
@@ -6,6 +6,7 @@ export const MOST = {
   text: 2000,
   concepts: 50,
   pictures: 8,
+  instances: 8,
   taught: 8,
   literal: 50,
   steps: 5,
@@ -14,6 +15,10 @@ export const MOST = {
   hidden: 5000,
 };
 
+export interface Circled extends Instance {
+  thumbnail: string;
+}
+
 /** A query as the searcher built it, with the pictures that its chips show. Never changed in place. */
 export interface Draft {
   text: string;
@@ -21,6 +26,9 @@ export interface Draft {
   concepts: string[];
   similar: Keyframe | null;
   pictures: Picture[];
+  sameLook: boolean;
+  instances: Circled[];
+  sketch: { cells: Sketch; thumbnail: string } | null;
   like: Keyframe[];
   unlike: Keyframe[];
   seen: number[];
@@ -36,6 +44,9 @@ export const EMPTY: Draft = {
   concepts: [],
   similar: null,
   pictures: [],
+  sameLook: false,
+  instances: [],
+  sketch: null,
   like: [],
   unlike: [],
   seen: [],
@@ -56,6 +67,9 @@ export function toQuery(draft: Draft, hidden: readonly number[], can: (feature: 
     sequences: can("sequences"),
     concepts: draft.concepts,
     pictures: ids(draft.pictures),
+    same_look: draft.sameLook && hasExample(draft),
+    instances: draft.instances.map(({ thumbnail: _, ...instance }) => instance),
+    sketch: draft.sketch?.cells,
     like: ids(draft.like),
     unlike: ids(draft.unlike),
     seen: draft.like.length || draft.unlike.length ? draft.seen : [],
@@ -67,12 +81,15 @@ export function toQuery(draft: Draft, hidden: readonly number[], can: (feature: 
   };
 }
 
+export function hasExample(draft: Draft): boolean {
+  return draft.similar !== null || draft.pictures.length > 0;
+}
+
 /** False while the searcher only browses, with or without filters. */
 export function isRanked(draft: Draft): boolean {
-  const { text, laterSteps, concepts, taught, pictures, like, unlike, similar } = draft;
-  return (
-    similar !== null || [text.trim(), laterSteps, concepts, taught, pictures, like, unlike].some((part) => part.length)
-  );
+  const { text, laterSteps, concepts, taught, instances, like, unlike, sketch } = draft;
+  const parts = [text.trim(), laterSteps, concepts, taught, instances, like, unlike];
+  return hasExample(draft) || sketch !== null || parts.some((part) => part.length);
 }
 
 export function isEmpty(draft: Draft): boolean {

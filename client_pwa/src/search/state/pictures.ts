@@ -1,4 +1,4 @@
-import { messageOf, postBytes } from "../../api/http";
+import { messageOf, postBytes, postJson } from "../../api/http";
 import { log } from "../../api/log";
 import type { Picture } from "../../api/types";
 import { MOST } from "./draft";
@@ -31,22 +31,39 @@ async function upload(file: File): Promise<Picture> {
   return postBytes("/api/pictures", body);
 }
 
+export function addPicture(store: Store, picture: Picture, source: string): void {
+  if (store.lifetime.signal.aborted) return;
+  log("picture", { id: picture.id, source });
+  store.change((draft) => ({ ...draft, pictures: [...draft.pictures, picture].slice(-MOST.pictures) }));
+}
+
 export async function searchByPictures(store: Store, files: File[], source: string): Promise<void> {
   if (!store.can("pictures") || !files.length) return;
   store.notice.value = { text: "Reading your picture…" };
   try {
-    for (const file of files.slice(0, MOST.pictures)) {
-      const picture = await upload(file);
-      if (store.lifetime.signal.aborted) return;
-      log("picture", { id: picture.id, source });
-      store.change((draft) => {
-        const others = draft.pictures.filter(({ id }) => id !== picture.id);
-        return { ...draft, pictures: [...others, picture].slice(-MOST.pictures) };
-      });
-    }
+    for (const file of files.slice(0, MOST.pictures)) addPicture(store, await upload(file), source);
     store.notice.value = null;
   } catch (error) {
     store.notice.value = { text: messageOf(error) };
+  }
+}
+
+export function isAddress(store: Store, text: string): boolean {
+  return store.can("pictures") && store.can("outside") && /^https?:\/\/\S+$/i.test(text.trim());
+}
+
+/** Says whether there was a picture at the address. */
+export async function searchByAddress(store: Store, address: string): Promise<boolean> {
+  store.notice.value = { text: "Fetching that picture…" };
+  try {
+    const picture = await postJson<Picture>("/api/pictures/fetch", { address: address.trim() });
+    store.page.typed.value = store.page.typed.value.replace(address.trim(), "").trim();
+    addPicture(store, picture, "address");
+    store.notice.value = null;
+    return true;
+  } catch (error) {
+    store.notice.value = { text: messageOf(error) };
+    return false;
   }
 }
 

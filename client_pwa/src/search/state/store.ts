@@ -7,7 +7,18 @@ import { socket } from "../../api/socket";
 import type { Feature, Session, Summary } from "../../api/types";
 import type { Answer } from "../props";
 import { type Chip, chipsOf } from "./chips";
-import { type Draft, EMPTY, hasMark, isEmpty, isRanked, type Mark, toQuery, withMark, withoutMark } from "./draft";
+import {
+  type Circled,
+  type Draft,
+  EMPTY,
+  hasMark,
+  isEmpty,
+  isRanked,
+  type Mark,
+  toQuery,
+  withMark,
+  withoutMark,
+} from "./draft";
 import { type Hit, logged } from "./hit";
 import { Page } from "./page";
 import { Trail } from "./trail";
@@ -35,11 +46,16 @@ export interface Enlargement {
   held: boolean;
 }
 
-export type Sheet = { name: "help" | "history" | "picture" | "step" | "filters" } | { name: "result"; hit: Hit };
+export type Sheet =
+  | { name: "help" | "history" | "picture" | "step" | "filters" | "sketch" | "look_up" | "teach" }
+  | { name: "result"; hit: Hit }
+  | { name: "circle"; subject: Omit<Circled, "outline"> };
 
 /** All the state of one search interface, and the changes that a searcher can make to it. */
 export class Store {
   readonly summary;
+  /** A study's collection is fixed, so nothing can be taught in it. */
+  readonly canTeach;
   readonly disabled = signal<readonly Feature[]>([]);
   readonly answer = signal<Answer | undefined>(undefined);
   readonly hidden = signal<readonly number[]>([]);
@@ -60,6 +76,7 @@ export class Store {
 
   constructor(session: Session, disabled: readonly Feature[], answer: Answer | undefined) {
     this.summary = signal(session.collection);
+    this.canTeach = session.mode === "search" || session.mode === "competition";
     this.configure(disabled, answer);
   }
 

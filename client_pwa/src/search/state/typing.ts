@@ -3,6 +3,7 @@ import { getJson } from "../../api/http";
 import { log } from "../../api/log";
 import type { Suggestion } from "../../api/types";
 import { withConcept, withoutStartOf } from "./draft";
+import { isAddress, searchByAddress } from "./pictures";
 import type { Store } from "./store";
 
 const PAUSE_MS = 140;
@@ -21,13 +22,18 @@ export class Typing {
   input(text: string): void {
     this.store.page.typed.value = text;
     clearTimeout(this.timer);
+    // An address is fetched only when it is whole: pasted, or sent with Enter.
+    if (isAddress(this.store, text)) return;
     this.timer = window.setTimeout(() => {
       if (this.store.can("live_search")) this.searchTyped();
       this.suggest(text);
     }, PAUSE_MS);
   }
 
-  submit(): void {
+  /** An address with no picture behind it stays in the box, as words. */
+  async submit(): Promise<void> {
+    const text = this.store.page.typed.value;
+    if (isAddress(this.store, text) && (await searchByAddress(this.store, text))) return;
     if (this.store.page.error.value) this.store.page.search();
     this.searchTyped();
     this.stop();

@@ -12,6 +12,7 @@ from tapseek.collection.segmentation import PAUSE_SECONDS
 from tapseek.media.flaws import CLEAR
 
 MOST_SHOWN = 10
+STEADY = 3  # photos on each side, whose mean must match too, so that a passing glance makes no event
 _SAMPLE = 512
 
 
@@ -24,8 +25,13 @@ def cut(diary: Diary, positions: Ids, scores: Scores, mean: float, margin: float
     """
     seconds, opens_event = diary.seconds[positions], np.diff(diary.event[positions], prepend=-1) != 0
     opens_moment = opens_event | (np.diff(seconds // 60, prepend=-1) != 0)
-    moments = _each(np.maximum, scores, opens_moment)
-    high, at = moments > mean + margin, np.arange(len(positions))
+    moments, at = _each(np.maximum, scores, opens_moment), np.arange(len(positions))
+    start = np.maximum(at - STEADY, _each(np.minimum, at, opens_event))
+    stop, sums = (
+        np.minimum(at + STEADY, _each(np.maximum, at, opens_event)) + 1,
+        np.append(0, np.cumsum(moments, dtype=float)),
+    )
+    high = np.minimum(moments, (sums[stop] - sums[start]) / (stop - start)) > mean + margin
     first = _each(np.minimum, np.where(high, at, len(at)), opens_event)
     matching = (first <= at) & (at <= _each(np.maximum, np.where(high, at, -1), opens_event))
     opens = opens_event | np.diff(matching, prepend=False)

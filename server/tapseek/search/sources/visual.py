@@ -17,7 +17,19 @@ SAMPLE = 512
 DEVIATIONS_IN_A_RANGE = 6.5  # from a list's lowest score to its highest, typically
 
 
-class EmbeddingSource(Source):
+class SampledSource(Source):
+    _generation: Generation
+
+    def bounds(self, scores: Scores) -> tuple[float, float]:
+        """The floor of a long list comes from a fixed sample, so it does not depend on how many are scored."""
+        low, high = super().bounds(scores)
+        if len(scores) > SAMPLE:
+            floor = float(np.fmin.reduce(self.scores(sample_of(self._generation))))
+            low = floor if floor < high else low
+        return low, high
+
+
+class EmbeddingSource(SampledSource):
     """A list whose best keyframes lie nearest to `probe`, so that one scan of the index serves several lists."""
 
     def __init__(self, generation: Generation, probe: Vectors, method: str) -> None:
@@ -27,43 +39,30 @@ class EmbeddingSource(Source):
     def gradient(self) -> Vectors:
         """Roughly how its part of a fused score rises with a keyframe's embedding."""
 
-    def bounds(self, scores: Scores) -> tuple[float, float]:
-        """The floor of a long list comes from a fixed sample, so it does not depend on how many are scored."""
-        low, high = super().bounds(scores)
-        if len(scores) > SAMPLE:
-            floor = float(np.fmin.reduce(self.scores(self._sample())))
-            low = floor if floor < high else low
-        return low, high
-
-    def _sample(self) -> Ids:
-        order = self._generation.layout.order
-        return order[:: max(1, len(order) // SAMPLE)]
-
     def best(self, allowed: Mask, depth: int, probes: Vectors | None = None) -> Ids:
         return self._generation.vectors.nearest(self.probe if probes is None else probes, depth, allowed, self._method)
 
 
 class VectorSource(EmbeddingSource):
-    """Cosine to `vector`, less a share of hubness, blended with the same score for the keyframe's stretch."""
+    """The dot product with `probe`, blended with the same score for the keyframe's stretch."""
 
     def __init__(
         self,
         name: str,
         generation: Generation,
-        vector: Vectors,
+        probe: Vectors,
         weight: float,
         *,
         method: str,
-        hubness: float = 0,
         context: float = 0,
         label: str = "",
     ) -> None:
         self.name, self.label = name, label
         self._weight, self._context = weight, context
-        super().__init__(generation, np.append(vector, -hubness), method)
+        super().__init__(generation, probe, method)
 
     def gradient(self) -> Vectors:
-        sample = dot(self._generation.vectors.rows, self.probe, self._sample())
+        sample = dot(self._generation.vectors.rows, self.probe, sample_of(self._generation))
         return self.probe * np.float32(self._weight / (DEVIATIONS_IN_A_RANGE * sample.std() + 1e-6))
 
     def scores(self, keyframes: Ids) -> Scores:
@@ -77,6 +76,12 @@ class VectorSource(EmbeddingSource):
 
     def weight(self, low: float, high: float) -> float:
         return self._weight
+
+
+def sample_of(generation: Generation) -> Ids:
+    """The same few keyframes each time, from all over the collection."""
+    order = generation.layout.order
+    return order[:: max(1, len(order) // SAMPLE)]
 
 
 def keyframe_vectors(generation: Generation, keyframes: list[int]) -> Vectors:

@@ -19,6 +19,9 @@ QUERY_FEATURES = {
     "filters": "filters",
     "hide": "hide",
     "taught": "concepts",
+    "instances": "objects",
+    "sketch": "sketch",
+    "same_look": "sketch",
 }
 EVENT_FEATURES = {
     "play": "playback",

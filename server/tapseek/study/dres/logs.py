@@ -21,7 +21,8 @@ CATEGORIES = {
     **dict.fromkeys(["tap", "double_tap", "long_press", "scroll", "swipe", "zoom", "back"], "BROWSING"),
     **dict.fromkeys(["play", "pause", "seek", "close_player", "shortlist", "history", "layout"], "BROWSING"),
     **dict.fromkeys(["day", "jump", "detail", "map", "map_pin"], "BROWSING"),
-    **dict.fromkeys(["like", "unlike", "picture", "similar"], "IMAGE"),
+    **dict.fromkeys(["like", "unlike", "picture", "similar", "circle"], "IMAGE"),
+    "sketch": "SKETCH",
     **dict.fromkeys(["concept", "suggestion", "step"], "TEXT"),
     **dict.fromkeys(["hide", "filter"], "FILTER"),
 }
@@ -37,13 +38,15 @@ def event(timestamp: int, category: str, kind: str, value: object) -> Json:
 
 def query_events(query: Query, timestamp: int) -> list[Json]:
     """One event for each part of the query that was used."""
-    filters = query.filters.model_dump_json(exclude_none=True)
+    filters = query.filters.model_dump_json(exclude_defaults=True)
     parts: list[tuple[str, str, Iterable[object]]] = [
         ("TEXT", "text", [query.text] if query.text else []),
         ("TEXT", "then", query.then),
-        ("TEXT", "concept", query.concepts),
+        ("TEXT", "concept", [*query.concepts, *query.taught]),
         ("IMAGE", "similar", [] if query.similar_to is None else [query.similar_to]),
         ("IMAGE", "picture", query.pictures),
+        ("IMAGE", "instance", [view.picture or view.keyframe for view in query.instances]),
+        ("SKETCH", "colour", ["painted"] if query.sketch else []),
         ("IMAGE", "like", query.like),
         ("IMAGE", "unlike", query.unlike),
         ("FILTER", "filters", [] if filters == "{}" else [filters]),

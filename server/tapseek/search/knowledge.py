@@ -4,20 +4,23 @@ from collections.abc import Sequence
 
 from pydantic import TypeAdapter, ValidationError
 
-from tapseek.collection.annotations import Annotations, AnnotationStore, Example, Name
+from tapseek.collection.annotations import Annotations, AnnotationStore, Example, Lesson, Name
 from tapseek.collection.generation import Generation
 from tapseek.errors import NotFoundError, TapseekError
+from tapseek.models.encoder import Vectors
+from tapseek.search.concepts import learn_concept
 from tapseek.search.lifelog.labels import Labelled
 from tapseek.search.lifelog.teaching import Model, learn, marked_keyframes, training_set
 
 
 class Knowledge:
-    """An event is stored as its examples and learned on first use, so it follows a change of model or index."""
+    """What is taught is stored as examples and learned on first use, so it follows a change of model or index."""
 
     def __init__(self, generation: Generation, annotations: Annotations) -> None:
         self.generation, self.annotations = generation, annotations
         self.labelled = Labelled(annotations.labels)
         self._models: dict[str, Model] = {}
+        self._probes: dict[tuple[str, float], Vectors] = {}
 
     def taught(self, name: str) -> tuple[str, Model]:
         """An event's name as it was taught, and its model."""
@@ -28,16 +31,24 @@ class Knowledge:
             self._models[spelt] = learn(self.generation, spelt, *marked_keyframes(self.generation, events[spelt]))
         return spelt, self._models[spelt]
 
-    def teach(self, store: AnnotationStore, name: str, shown: Sequence[int], others: Sequence[int]) -> str:
-        """Stores examples, unless nothing could be learned from them. Returns the event's name as first spelt."""
+    def concept(self, name: str, hubness: float) -> Vectors:
+        if (name, hubness) not in self._probes:
+            marked = marked_keyframes(self.generation, self.annotations.concepts[name])
+            self._probes[name, hubness] = learn_concept(self.generation, name, *marked, hubness)
+        return self._probes[name, hubness]
+
+    def teach(
+        self, store: AnnotationStore, kind: Lesson, name: str, shown: Sequence[int], others: Sequence[int]
+    ) -> str:
+        """Stores examples, unless nothing could be learned from them. Returns the name as first spelt."""
         try:
             name = TypeAdapter(Name).validate_python(name)
         except ValidationError:
-            raise TapseekError("Give the event a name of up to 80 characters, on one line.") from None
+            raise TapseekError(f"Give the {kind} a name of up to 80 characters, on one line.") from None
         generation, examples = self.generation, []
         for keyframe, positive in (dict.fromkeys(shown, True) | dict.fromkeys(others, False)).items():
             item, time = generation.locate(keyframe)
             examples.append(Example(hash=generation.item(item).hash, time=time, positive=positive))
         if shown:
             training_set(generation, name, *marked_keyframes(generation, examples))
-        return store.teach(name, examples)
+        return store.teach(kind, name, examples)
