@@ -61,7 +61,7 @@ def test_a_sketch_and_the_same_look(screen):
     screen.button("Paint a sketch").tap()
     screen.button("Orange").tap()
     draw(screen.page.locator(".easel"), (0.45, 0.5), (0.55, 0.5))
-    screen.button("Black").tap()
+    screen.button("Dark green").tap()
     screen.button("Fill the rest").tap()
     screen.button("Search by sketch").tap()
     assert len(screen.query()["sketch"]) == 18

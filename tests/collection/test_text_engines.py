@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 from collections import Counter
 from math import log2
 
@@ -68,3 +70,15 @@ def test_any_text_gives_terms_that_terrier_accepts(text):
 )
 def test_a_word_is_found_however_it_is_typed(written, typed):
     assert set(terms.word_terms(typed)) <= set(terms.word_terms(written))
+
+
+def test_a_thread_that_frees_a_java_object_keeps_its_stack():
+    """Freeing one attaches the thread to the JVM, which fences off the main thread's stack. LAPACK needs megabytes."""
+    program = """
+import numpy as np
+from tapseek.collection import terrier
+held = terrier._thread.submit(lambda: terrier._pyterrier().java.autoclass("java.util.ArrayList")()).result()
+del held
+np.linalg.solve(np.eye(768), np.ones(768))
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

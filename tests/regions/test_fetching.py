@@ -94,7 +94,7 @@ def test_the_default_fetcher_refuses_the_mock_itself(web):
     ],
 )
 def test_only_plain_web_addresses_are_taken(web, address):
-    with pytest.raises(TapseekError, match="starts with http"):
+    with pytest.raises(TapseekError, match="Give an http"):
         web.fetcher().fetch(address)
     assert not web.dialled
 
@@ -102,7 +102,7 @@ def test_only_plain_web_addresses_are_taken(web, address):
 def test_failures_name_their_cause(web):
     web.pages |= {"/loop": redirect("/loop"), "/file": redirect("file:///cat.jpg"), "/big": b"x" * 1001}
     web.pages["/noise"] = lambda handler: handler.wfile.write(b"not HTTP\r\n")
-    causes = {"loop": "redirects", "file": "starts with", "big": "larger", "gone": "404", "noise": "not be reached"}
+    causes = {"loop": "redirects", "file": "Give an http", "big": "larger", "gone": "404", "noise": "not be reached"}
     for path, cause in causes.items():
         with pytest.raises(TapseekError, match=cause):
             web.fetcher(most_bytes=1000).fetch(f"http://pictures.example/{path}")

@@ -84,7 +84,8 @@ def _pyterrier() -> Any:
     pt.java.set_log_level("ERROR")
     pt.java.set_redirect_io(False)
     # -Xrs leaves Ctrl-C to Python, and the serial collector starts no threads to compete with the models.
-    for option in ("-Xrs", "-XX:+UseSerialGC", "-Xms32m"):
+    # -Xss also bounds the stack of Python's main thread once that frees a Java object, and LAPACK overflows 1 MB.
+    for option in ("-Xrs", "-Xss16m", "-XX:+UseSerialGC", "-Xms32m"):
         pt.java.add_option(option)
     try:
         with contextlib.redirect_stdout(sys.stderr):  # download notices must not land in JSON output

@@ -16,7 +16,7 @@ from tapseek.collection.records import Item, Keyframes
 from tapseek.collection.thumbnail import THUMBNAIL_SIDE, thumbnail
 from tapseek.errors import UnreadableError
 from tapseek.ingest.workers import Job
-from tapseek.media.flaws import CLEAR, flaw_of, has_orientation
+from tapseek.media.flaws import CLEAR, flaw_of
 from tapseek.media.records import Cue, Description, Facts, MediaFile
 from tapseek.models import detector
 from tapseek.models.encoder import ImageEncoder, Vectors, has_cuda
@@ -79,7 +79,7 @@ def analyse(job: Job, file: MediaFile, model: str) -> tuple[Facts, Description, 
 def _analyse_photo(
     job: Job, path: Path, facts: Facts, description: Description, model: str
 ) -> tuple[Facts, Description, Keyframes]:
-    from tapseek.media.photo import open_photo
+    from tapseek.media.photo import has_orientation, open_photo
 
     encoder = _encoder(model, job.threads)
     photo = open_photo(path, min_side=_side(encoder))

@@ -1,10 +1,7 @@
 """Tells what a wearable camera gets wrong: blur, a covered lens, and not saying which way is up."""
 
-from contextlib import suppress
-from pathlib import Path
-
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import Image, ImageOps
 
 FLAWS = (None, "blurred", "covered")
 CLEAR, BLURRED, COVERED = range(3)
@@ -25,10 +22,3 @@ def flaw_of(photo: Image.Image) -> int:
     # Motion smears one direction and leaves the other sharp.
     edge = min(np.percentile(np.abs(np.diff(grey, 2, axis)), 99.5) for axis in (0, 1))
     return BLURRED if edge < LEAST_EDGE else CLEAR
-
-
-def has_orientation(path: Path) -> bool:
-    """Whether the file says which way is up."""
-    with suppress(OSError, SyntaxError, ValueError, TypeError), Image.open(path) as photo:
-        return photo.getexif().get(ExifTags.Base.Orientation) in range(1, 9)
-    return False

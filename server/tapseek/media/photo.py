@@ -68,6 +68,12 @@ def probe_photo(path: Path) -> Facts:
         return Facts("photo", width, height, capture=_capture(photo), playable=playable)
 
 
+def has_orientation(path: Path) -> bool:
+    """Whether the file says which way is up."""
+    with _opened(path) as photo:
+        return _tag(photo, ExifTags.Base.Orientation) in range(1, 9)
+
+
 def photo_words(path: Path) -> Description:
     """The title, caption and keywords that a photo manager wrote into the file."""
     with _opened(path) as photo:
