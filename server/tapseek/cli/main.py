@@ -1,6 +1,7 @@
 """The `tapseek` command."""
 
 import logging
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -9,6 +10,9 @@ import click
 
 from tapseek import __version__
 from tapseek.errors import TapseekError
+
+# The products here are small, and OpenBLAS's idle threads would spin on the cores that the models need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # In the order that --help shows. Each lives in the module of its name, which is imported only when it is needed.
 COMMANDS = (

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, NaiveDatetime, StringConstraints, model_validator
-from sqlite_utils import Database, Migrations
 
 from tapseek.errors import NotFoundError, TapseekError
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 MOST_EXAMPLES = 2000
 MOST_TAUGHT = 200
@@ -85,17 +87,6 @@ class Annotations(_Record):
     concepts: dict[str, tuple[Example, ...]] = {}
 
 
-migrations = Migrations("annotations")
-
-
-@migrations()
-def first_tables(db: Database) -> None:
-    db.table("state").insert({"revision": 0})
-    db.table("labels").create({"activity": str, "start": str, "end": str}, pk=("start", "end", "activity"))
-    columns = {"kind": str, "name": str, "hash": str, "time": float, "positive": bool}
-    db.table("examples").create(columns, pk=("kind", "name", "hash", "time"))
-
-
 class AnnotationStore:
     """The file is made by the first write, so a collection that nobody annotates can stay read-only."""
 
@@ -111,7 +102,7 @@ class AnnotationStore:
             with self._path.open("rb") as file:
                 header = file.read(100)  # holds SQLite's count of changes, whichever process made them
             if header != self._read[0]:
-                with Database(self._path) as db, db.atomic():
+                with self._open() as db, db.atomic():
                     self._read = header, _load(db)
             return self._read[1]
 
@@ -146,15 +137,22 @@ class AnnotationStore:
                 raise NotFoundError(f"No {kind} called “{name}” has been taught.")
 
     @contextmanager
-    def _writing(self) -> Iterator[Database]:
-        with self._lock, Database(self._path) as db:
-            migrations.apply(db)
+    def _writing(self) -> Iterator["Database"]:
+        from tapseek.collection.schema import annotation_migrations
+
+        with self._lock, self._open() as db:
+            annotation_migrations.apply(db)
             with db.atomic():
                 db.execute("UPDATE state SET revision = revision + 1")
                 yield db
 
+    def _open(self) -> "Database":
+        from sqlite_utils import Database  # it imports pandas, which most searches never need
 
-def _load(db: Database) -> Annotations:
+        return Database(self._path)
+
+
+def _load(db: "Database") -> Annotations:
     if not db.table("examples").exists():  # another process is just making the file
         return Annotations()
     labels = tuple(Label(**row) for row in db.query("SELECT * FROM labels ORDER BY start, end, activity"))
@@ -164,13 +162,13 @@ def _load(db: Database) -> Annotations:
     )
 
 
-def _taught(db: Database, kind: Lesson) -> dict[str, tuple[Example, ...]]:
+def _taught(db: "Database", kind: Lesson) -> dict[str, tuple[Example, ...]]:
     taught: dict[str, list[Example]] = {}
     for row in db.query("SELECT name, hash, time, positive FROM examples WHERE kind = ? ORDER BY name, hash", [kind]):
         taught.setdefault(row.pop("name"), []).append(Example(**row))
     return {name: tuple(examples) for name, examples in taught.items()}
 
 
-def _spelt(db: Database, kind: Lesson, name: str) -> str:
+def _spelt(db: "Database", kind: Lesson, name: str) -> str:
     names = db.execute("SELECT DISTINCT name FROM examples WHERE kind = ?", [kind])
     return next((known for (known,) in names.fetchall() if known.casefold() == name.casefold()), name)

@@ -34,6 +34,12 @@ def hubness(vectors: Vectors, bank: Vectors) -> NDArray[np.float32]:
     return HUBNESS_TEMPERATURE * np.log(np.exp(vectors @ bank.T / HUBNESS_TEMPERATURE).mean(axis=1))
 
 
+def with_hubness(vectors: Vectors, bank: Vectors) -> NDArray[np.float16]:
+    # In double precision, so that the size of a batch cannot show in the result.
+    parts, bank = np.array_split(vectors, 1 + len(vectors) // 1024), bank.astype(float)
+    return np.column_stack([vectors, np.concatenate([hubness(part, bank) for part in parts])]).astype(np.float16)
+
+
 def embeddings_folder(collection: Path, model: ModelRecord) -> Path:
     return collection / "embeddings" / slug(model.name)
 
@@ -58,14 +64,15 @@ class EmbeddingWriter:
             np.save(content := io.BytesIO(), query_bank(model))
             replace_file(bank, content.getvalue())
         self._bank = np.load(bank)
-        for name in ("keyframes", "stretches"):
+        self._held: dict[str, list[tuple[int, Vectors]]] = {"keyframes": [], "stretches": []}
+        for name in self._held:
             (self._folder / f"{name}.f16").touch()
 
     def write(self, first_keyframe: int, vectors: Vectors, stretch: Ids) -> None:
-        """Store consecutive keyframes' vectors, and the mean of each of their stretches."""
+        """Store consecutive keyframes' vectors, and the mean of each of their stretches, by the next `sync`."""
         starts = np.flatnonzero(np.diff(stretch, prepend=-1))
-        self._write("keyframes", first_keyframe, vectors)
-        self._write("stretches", int(stretch[0]), unit(np.add.reduceat(vectors, starts)))
+        self._held["keyframes"].append((first_keyframe, vectors))
+        self._held["stretches"].append((int(stretch[0]), unit(np.add.reduceat(vectors, starts))))
 
     def reserve(self, keyframes: int, stretches: int) -> None:
         """Make room for every id, including those of removed items, which are never embedded again."""
@@ -73,12 +80,16 @@ class EmbeddingWriter:
             os.truncate(self._folder / f"{name}.f16", count * (self._model.dimensions + 1) * 2)
 
     def sync(self) -> None:
-        for path in self._folder.glob("*.f16"):
-            with path.open("r+b") as file:
+        """Hubness is measured here, since one product for many photos is far quicker than one for each."""
+        for name, held in self._held.items():
+            if not held:
+                continue
+            rows = with_hubness(np.concatenate([vectors for _, vectors in held]), self._bank)
+            with (self._folder / f"{name}.f16").open("r+b") as file:
+                for first, vectors in held:
+                    file.seek(first * rows[0].nbytes)
+                    file.write(rows[: len(vectors)].tobytes())
+                    rows = rows[len(vectors) :]
+                file.flush()
                 os.fsync(file.fileno())
-
-    def _write(self, name: str, first: int, vectors: Vectors) -> None:
-        rows = np.column_stack([vectors, hubness(vectors, self._bank)]).astype(np.float16)
-        with (self._folder / f"{name}.f16").open("r+b") as file:
-            file.seek(first * rows[0].nbytes)
-            file.write(rows.tobytes())
+            held.clear()

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tapseek.collection.arrays import Ids, Mask, ranges
-from tapseek.collection.embeddings import embeddings_folder, hubness, map_rows
+from tapseek.collection.embeddings import embeddings_folder, map_rows, with_hubness
 from tapseek.collection.manifest import Manifest, Span
 from tapseek.collection.vectors import VectorIndex, update_codes
 from tapseek.models.encoder import Vectors
@@ -86,7 +86,7 @@ def write_patches(collection: Path, model: ModelRecord, first: int, patches: Pat
     folder = patches_folder(collection, model)
     folder.mkdir(exist_ok=True)
     bank = np.load(folder.parent / "bank.npy")
-    rows = np.column_stack([patches.vectors, hubness(patches.vectors, bank)]).astype(np.float16)
+    rows = with_hubness(patches.vectors, bank)
     owners = np.column_stack([patches.keyframes, patches.boxes]).astype("<i4")
     for name, table in (("patches.f16", rows), ("owners.i32", owners)):
         (folder / name).touch()

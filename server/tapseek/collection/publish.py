@@ -40,7 +40,7 @@ def publish(
     settings = read_settings(home / "settings.toml")
     (revision,) = catalog.execute("SELECT revision FROM state").fetchone()
     changes = {"revision": revision, "finished": finished, "model": model, "second": second}
-    changes["text"] = tuple(update_segments(home / "text", catalog, old.text, settings))
+    changes["text"] = tuple(update_segments(home / "text", catalog, old.text, settings, finished))
     rows, same_model = np.empty((0, 1), np.float16), bool(model and old.model and old.model.name == model.name)
     if model:
         folder = embeddings_folder(home, model)

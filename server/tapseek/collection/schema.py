@@ -1,4 +1,7 @@
-"""The catalog's tables. A migration is known by its function's name, so released ones are never renamed or edited."""
+"""The tables of the catalog and of people's annotations.
+
+A migration is known by its function's name, so released ones are never renamed or edited.
+"""
 
 from sqlite_utils import Database, Migrations
 
@@ -43,3 +46,14 @@ CREATE TABLE done (stage TEXT, item INTEGER, problem TEXT, PRIMARY KEY (stage, i
 def first_tables(db: Database) -> None:
     for statement in _FIRST_TABLES.split(";"):
         db.execute(statement)
+
+
+annotation_migrations = Migrations("annotations")
+
+
+@annotation_migrations()
+def first_annotation_tables(db: Database) -> None:
+    db.table("state").insert({"revision": 0})
+    db.table("labels").create({"activity": str, "start": str, "end": str}, pk=("start", "end", "activity"))
+    columns = {"kind": str, "name": str, "hash": str, "time": float, "positive": bool}
+    db.table("examples").create(columns, pk=("kind", "name", "hash", "time"))

@@ -45,7 +45,7 @@ class Settings(BaseModel):
     second_model: str = ""
     hubness: float = Field(default=0.9, ge=0, le=2)
     context: float = Field(default=0.4, ge=0, le=1)
-    event_cut: float = Field(default=1.0, ge=0, le=10)
+    event_cut: float = Field(default=1.5, ge=0, le=10)
     highlight: bool = False
     map_tiles: str = Field(default="", pattern=r"^(https?://[A-Za-z0-9.-]+(:\d+)?/\S*\{z\}\S*)?$")
     image_search: Literal["off", "commons", "openverse"] = "off"

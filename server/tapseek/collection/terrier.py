@@ -35,6 +35,10 @@ def has_java() -> bool:
     return shutil.which("java", path=Path(home, "bin") if home else None) is not None
 
 
+def start() -> None:
+    _thread.submit(_pyterrier).result()
+
+
 def build_index(folder: Path, documents: Iterable[dict[str, int]]) -> None:
     def build() -> None:
         indexer = _pyterrier().terrier.IterDictIndexer(

@@ -28,7 +28,9 @@ def wants_terrier(settings: Settings, spans: Sequence[Span]) -> bool:
     return settings.text_engine == "terrier"
 
 
-def update_segments(home: Path, catalog: sqlite3.Connection, old: Sequence[Span], settings: Settings) -> list[Span]:
+def update_segments(
+    home: Path, catalog: sqlite3.Connection, old: Sequence[Span], settings: Settings, finished: bool
+) -> list[Span]:
     """Build segments for new passages, and again for those that lost some. Passages are never edited in place."""
 
     def measure(start: int, stop: int) -> Span:
@@ -42,7 +44,13 @@ def update_segments(home: Path, catalog: sqlite3.Connection, old: Sequence[Span]
     for span in spans:
         if not (home / span.name).exists():
             _write_segment(home / span.name, catalog, span)
-    if wants_terrier(settings, spans):
+    if not wants_terrier(settings, spans):
+        return spans
+    if not finished and settings.text_engine == "auto":
+        # These segments will soon be merged, so the built-in engine serves them. Workers run while the JVM starts.
+        if old:
+            terrier.start()
+    else:
         for folder in _missing_from_terrier(home, spans):
             with building(folder / "terrier") as partial:
                 terrier.build_index(partial, read_documents(folder))

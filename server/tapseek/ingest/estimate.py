@@ -8,6 +8,7 @@ from statistics import fmean
 
 from tapseek.ingest import jobs
 from tapseek.ingest.runner import Runner, Task
+from tapseek.media.file_types import PHOTOS
 from tapseek.media.records import Facts, MediaFile
 from tapseek.models.encoder import cores
 from tapseek.models.record import ALIASES, ModelRecord
@@ -26,14 +27,17 @@ DECODE_MEGAPIXEL_SECOND, HEAR_SECOND = 0.06, 0.1
 
 @dataclass(frozen=True)
 class Estimate:
-    samples: dict[str, list[tuple[MediaFile, Facts]]]  # by file extension
+    samples: dict[str, list[tuple[MediaFile, Facts]]]  # of recordings, by file extension
+    is_long: bool
 
     def seconds_in(self, file: MediaFile) -> float:
         sample = self._like(file)
         return file.size * sum(facts.duration or 0 for _, facts in sample) / (sum(f.size for f, _ in sample) or 1)
 
     def keyframes_in(self, file: MediaFile) -> float:
-        if not self.samples:
+        if file.path.suffix.lower() in PHOTOS:
+            return 1
+        if not self.is_long:
             return 1 + file.size / 500_000
         return max(1, self.seconds_in(file) / SECONDS_FOR_EACH_KEYFRAME)
 
@@ -57,10 +61,11 @@ class Estimate:
 
 def estimate(runner: Runner, files: Sequence[MediaFile]) -> Estimate:
     samples: dict[str, list[tuple[MediaFile, Facts]]] = defaultdict(list)
-    if len(files) >= MANY_FILES or sum(file.size for file in files) >= MANY_BYTES:
+    if is_long := len(files) >= MANY_FILES or sum(file.size for file in files) >= MANY_BYTES:
         by_type = defaultdict(list)
         for file in files:
-            by_type[file.path.suffix.lower()].append(file)
+            if (suffix := file.path.suffix.lower()) not in PHOTOS:
+                by_type[suffix].append(file)
         chosen = [file for same in by_type.values() for file in same[:: -(-len(same) // SAMPLES_FOR_EACH_TYPE)]]
 
         def store(file: MediaFile, facts: Facts) -> None:
@@ -69,7 +74,7 @@ def estimate(runner: Runner, files: Sequence[MediaFile]) -> Estimate:
         skip = runner.writer.skip_file
         tasks = [Task(f.path, 1, jobs.measure, (f.path,), partial(store, f), partial(skip, f)) for f in chosen]
         runner.run("Sampling", tasks, len(tasks), len(tasks), publish=False)
-    return Estimate(dict(samples))
+    return Estimate(dict(samples), is_long)
 
 
 def regions_cost(keyframes: int, model: ModelRecord) -> str:

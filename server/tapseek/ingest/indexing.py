@@ -75,7 +75,7 @@ def index(
         files = changed_files(writer, found)
         name = wanted_model or (writer.model.name if writer.model else full_name("default"))
         stage = VisualStage(runner, name, estimate(runner, files))
-        if stage.estimate.samples:
+        if stage.estimate.is_long:
             logger.info("%s", stage.estimate.wording(files, stages, name))
         if (writer.model.name != name) if writer.model else files:
             change_model(runner, name)
