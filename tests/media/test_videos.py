@@ -13,6 +13,7 @@ from PIL import Image
 
 from support.media import difference, panning, scene, still, tone, write_shots, write_video
 from tapseek.errors import UnreadableError
+from tapseek.media.bars import without_bars
 from tapseek.media.keyframes import MAX_SPACING, frames_at, keyframes
 from tapseek.media.probe import probe
 from tapseek.media.records import Capture
@@ -225,3 +226,13 @@ def test_the_cuts_of_a_real_film_are_found(shared):
     by_pyscenedetect = [2.17, 6.58, 9.21, 12.88, 29.79, 32.83, 36.33, 46.96, 50.12, 51.42, 53.5, 56.04, 57.42, 65.46]
     assert all(min(abs(start - cut) for start in starts) < 0.1 for cut in by_pyscenedetect)
     assert len(starts) <= 22
+
+
+def test_only_paired_black_bars_are_removed():
+    def framed(box):
+        picture = Image.new("RGB", (200, 100))
+        picture.paste("grey", box)
+        return without_bars(picture).size
+
+    assert framed((50, 0, 150, 100)) == (100, 100)
+    assert framed((0, 60, 200, 100)) == framed((95, 45, 105, 55)) == framed((0, 0, 0, 0)) == (200, 100)

@@ -16,6 +16,7 @@ from tapseek.collection.records import Item, Keyframes
 from tapseek.collection.thumbnail import THUMBNAIL_SIDE, thumbnail
 from tapseek.errors import UnreadableError
 from tapseek.ingest.workers import Job
+from tapseek.media.bars import without_bars
 from tapseek.media.flaws import CLEAR, flaw_of
 from tapseek.media.records import Cue, Description, Facts, MediaFile
 from tapseek.models import detector
@@ -66,7 +67,7 @@ def analyse(job: Job, file: MediaFile, model: str) -> tuple[Facts, Description, 
             shot_starts.append(keyframe.shot_start)
             if keyframe.image:
                 thumbnails.append(thumbnail(keyframe.image))
-                yield keyframe.image
+                yield without_bars(keyframe.image)
 
     vectors = encoder.embed(pictures())
     if not times:
@@ -100,11 +101,15 @@ def embed_again(job: Job, item: Item, times: Sequence[float], model: str, collec
     encoder = _encoder(model, job.threads)
     if item.kind == "audio":
         return np.zeros((len(times), encoder.record.dimensions), np.float32)
+
+    def embed(pictures: Iterator[Image.Image]) -> Vectors:
+        return encoder.embed(map(without_bars, pictures) if item.kind == "video" else pictures)
+
     try:
-        return encoder.embed(pictures_at(job, item, times, _side(encoder)))
+        return embed(pictures_at(job, item, times, _side(encoder)))
     except UnreadableError:
         # Two models are never mixed, so a file that is out of reach is embedded from its thumbnails.
-        return encoder.embed(_stored_pictures(item, collection))
+        return embed(_stored_pictures(item, collection))
 
 
 def embed_patches(job: Job, item: Item, times: Sequence[float], model: str) -> PatchSet:

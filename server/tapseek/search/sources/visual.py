@@ -69,13 +69,17 @@ class VectorSource(EmbeddingSource):
         generation = self._generation
         scores = dot(generation.vectors.rows, self.probe, keyframes)
         if self._context:
-            stretches, member = np.unique(generation.layout.stretch[keyframes], return_inverse=True)
-            around = dot(generation.stretch_rows, self.probe, stretches)[member]
+            around = stretch_scores(generation, self.probe, keyframes)
             scores += np.maximum(self._context * (around - scores), -CONTEXT_PENALTY)
         return neutral_for_sound(generation, keyframes, scores)
 
     def weight(self, low: float, high: float) -> float:
         return self._weight
+
+
+def stretch_scores(generation: Generation, probes: Vectors, keyframes: Ids) -> Scores:
+    stretches, member = np.unique(generation.layout.stretch[keyframes], return_inverse=True)
+    return dot(generation.stretch_rows, probes, stretches)[..., member]
 
 
 def sample_of(generation: Generation) -> Ids:
