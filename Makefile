@@ -9,7 +9,7 @@ SERVING := $(if $(filter-out 0,$(LAN)),--lan) $(if $(PORT),--port $(PORT))
 override MEDIA := $(value MEDIA)
 export MEDIA COLLECTION
 
-.PHONY: run test lint install
+.PHONY: run test lint bench install
 
 run: install
 ifeq ($(MEDIA),)
@@ -30,6 +30,13 @@ lint: .venv/dev client_pwa/node_modules/.package-lock.json
 	$(BIN)/lint-imports --no-cache
 	npm --prefix client_pwa run lint
 	npm --prefix client_pwa run typecheck
+
+# Needs the outside data that docs/performance.md describes, and the machine to itself.
+bench: .venv/dev $(CLIENT)
+	$(BIN)/python experiments/ranking.py
+	$(BIN)/python experiments/mixed.py
+	$(BIN)/python experiments/indexing_speed.py
+	$(BIN)/python experiments/search_speed.py 1000000 --load
 
 install: .venv/installed $(CLIENT)
 

@@ -1,40 +1,20 @@
-"""Listing, shot detection, the memory that decoding takes, and the gate before text reading.
+"""Shot detection, and the gate before text reading.
 
-python experiments/media.py [listing] [shots] [memory] [gate]
+python experiments/media.py [shots] [gate]
 """
 
-import os
-import resource
 import sys
-import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
-from fractions import Fraction
-from multiprocessing import get_context
-from pathlib import Path
 
-import av
 import numpy as np
 
-from tapseek.media.discover import discover
+from measuring import SHARED
 from tapseek.media.keyframes import keyframes
 from tapseek.media.photo import open_photo
 from tapseek.media.probe import probe
 from tapseek.models.ocr import ScreenReader
 
-DATA = Path(os.environ.get("TAPSEEK_SHARED", "../shared")) / "data"
-
-
-def listing() -> None:
-    with tempfile.TemporaryDirectory() as root:
-        for number in range(10_000):
-            folder = Path(root, str(number // 500))
-            folder.mkdir(exist_ok=True)
-            (folder / f"{number}.jpg").write_bytes(b"x")
-            (folder / f"{number}.jpg.json").write_bytes(b"x")
-        started = time.process_time()
-        count = len(discover([Path(root)]).files)
-        print(f"listing: {count} files with a sidecar each in {time.process_time() - started:.2f} s of CPU")
+DATA = SHARED / "data"
 
 
 def shots() -> None:
@@ -50,37 +30,6 @@ def shots() -> None:
     agreed = sum(any(abs(start - other) < 0.1 for other in ours) for start in theirs)
     print(f"PySceneDetect: {len(theirs)} shots in {between - started:.2f} s, without keyframes")
     print(f"Tapseek: {len(ours)} shots, {agreed} of them the same, {len(frames)} keyframes in {ended - between:.2f} s")
-
-
-def write_long_video(path: Path, minutes: int) -> None:
-    """One encoded minute of twelve shots, repeated."""
-    with av.open(str(path), "w") as container:
-        stream = container.add_stream("libx264", 5, {"preset": "ultrafast"}, width=320, height=240)
-        packets = []
-        for number in range(300):
-            blocks = np.random.default_rng(number // 25).integers(0, 256, (6, 8, 3), dtype=np.uint8)
-            packets += stream.encode(av.VideoFrame.from_ndarray(blocks.repeat(40, 0).repeat(40, 1), "rgb24"))
-        packets += stream.encode(None)
-        for number in range(300 * minutes):
-            packet = av.Packet(bytes(packets[number % 300]))
-            packet.stream, packet.is_keyframe = stream, packets[number % 300].is_keyframe
-            packet.time_base, packet.pts, packet.dts = Fraction(1, 5), number, number
-            container.mux(packet)
-
-
-def decode_and_weigh(path: Path) -> tuple[int, int]:
-    count = sum(1 for _ in keyframes(path, probe(path), min_side=224))
-    return count, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-
-
-def memory() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for minutes in (10, 120):
-            with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-                path = Path(folder, f"{minutes}.mp4")
-                pool.submit(write_long_video, path, minutes).result()
-                count, kilobytes = pool.submit(decode_and_weigh, path).result()
-            print(f"{minutes} minutes: {count} keyframes, peak memory {kilobytes / 1024:.0f} MB")
 
 
 def gate() -> None:
@@ -102,6 +51,6 @@ def gate() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"listing": listing, "shots": shots, "memory": memory, "gate": gate}
+    parts = {"shots": shots, "gate": gate}
     for name in sys.argv[1:] or parts:
         parts[name]()

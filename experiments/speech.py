@@ -3,7 +3,6 @@
 python experiments/speech.py [THREADS]
 """
 
-import os
 import re
 import sys
 import tempfile
@@ -13,11 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
+from measuring import SHARED
 from tapseek.media.sound import mono_samples
 from tapseek.media.tables import read_table
 from tapseek.models.speech import RATE, Transcriber
 
-SPEECH = Path(os.environ.get("TAPSEEK_SHARED", "../shared")) / "formats/speech"
+SPEECH = SHARED / "formats/speech"
 
 
 def words(text: str) -> list[str]:

@@ -22,6 +22,7 @@ class Reader:
 
     def __init__(self, path: Path) -> None:
         self._connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+        self._connection.execute(f"PRAGMA mmap_size = {2**31}")  # a page of results reads rows from all over
         self._lock = threading.Lock()
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:

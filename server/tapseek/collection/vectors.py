@@ -1,5 +1,6 @@
 """Scores embeddings against a probe, and finds the nearest: by an exact scan, FAISS fast-scan PQ or Annoy."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,21 @@ from numpy.typing import NDArray
 from tapseek.collection.arrays import Ids, Mask, Scores, building, load_arrays, save_arrays, top
 from tapseek.collection.manifest import Span, with_new_span
 from tapseek.errors import TapseekError
-from tapseek.models.encoder import Vectors
+from tapseek.models.encoder import Vectors, cores
 
 Rows = NDArray[np.float16]
 
 # Up to this many keyframes, reading every one is quicker than asking an index.
 MOST_FOR_EXACT_SCAN = 50_000
+# Rows are dealt to the shards in turn, so each holds a like share of any query's best, and they are scanned at once.
+SHARDS = 4
+RESCORED = 4  # times as many as are wanted are taken from the codes, and scored exactly
+_HUBNESS_COLUMNS = 4
 _TRAINING_ROWS = 16_000
 _CHUNK = 8192
 _ANNOY_TREES = 32
+
+_scanners = ThreadPoolExecutor(min(SHARDS, cores()), "scan")
 
 
 def dot(rows: Rows, probes: Vectors, ids: Ids | None = None) -> Scores:
@@ -43,12 +50,14 @@ def update_codes(folder: Path, rows: Rows, old: tuple[Span, ...]) -> list[Span]:
     if not (folder / "codebook").exists():
         _train_codebook(folder / "codebook", rows)
     spans = with_new_span(list(old), Span(start=start, stop=len(rows), count=len(rows) - start))
-    index = faiss.read_index(str(folder / "codebook" / "empty.faiss"))
-    centre = np.load(folder / "codebook" / "centre.npy")
-    for first in range(spans[-1].start, len(rows), 8 * _CHUNK):
-        index.add(rows[first : first + 8 * _CHUNK, :-1] - centre)
+    codebook = load_arrays(folder / "codebook")
     with building(folder / "codes" / spans[-1].name) as partial:
-        faiss.write_index(index, str(partial / "index.faiss"))
+        for shard in range(SHARDS):
+            index = faiss.read_index(str(folder / "codebook" / "empty.faiss"))
+            own = rows[spans[-1].start + shard :: SHARDS]
+            for first in range(0, len(own), _CHUNK):
+                index.add(_to_quantise(own[first : first + _CHUNK] - codebook["centre"], codebook["slope"]))
+            faiss.write_index(index, str(partial / f"{shard}.faiss"))
     return spans
 
 
@@ -74,10 +83,7 @@ class VectorIndex:
         self._folder, self._spans, self._trees = folder, spans, trees
 
     def nearest(self, probes: Vectors, count: int, allowed: Mask, method: str = "auto") -> Ids:
-        """About the `count` best allowed rows for a probe, or for each of a stack, in no order and perhaps repeated.
-
-        Callers score them exactly.
-        """
+        """About the `count` best allowed rows for a probe, or for each of a stack, in no order and perhaps repeated."""
         probes, size = np.atleast_2d(probes), np.count_nonzero(allowed)
         use_forest = method == "annoy" and self._trees
         indexed = use_forest or (method != "exact" and self._spans)
@@ -86,35 +92,46 @@ class VectorIndex:
         # Neither index can filter, so each fetches as much more as the filter will take away.
         search = self._search_forest if use_forest else self._search_codes
         found, stop = search(probes, int(count * len(allowed) / size))
-        outside = self._best_among(stop + np.flatnonzero(allowed[stop:]), probes, count)
-        return np.concatenate([found[allowed[found]], outside])
+        inside = [
+            self._best_among(ids[allowed[ids]], probe[None], count) for ids, probe in zip(found, probes, strict=True)
+        ]
+        return np.concatenate([*inside, self._best_among(stop + np.flatnonzero(allowed[stop:]), probes, count)])
 
     def _best_among(self, ids: Ids, probes: Vectors, count: int) -> Ids:
         if len(ids) <= count:
             return ids
+        ids = np.sort(ids)
         scores = dot(self.rows, probes, None if len(ids) == len(self.rows) else ids)
         return np.concatenate([ids[top(row, count)] for row in scores])
 
-    def _search_codes(self, probes: Vectors, count: int) -> tuple[Ids, int]:
-        slope, indexes = self._codes
-        queries = (probes[:, :-1] + probes[:, -1:] * slope).astype(np.float32)
-        _faiss().omp_set_num_threads(1)  # the setting belongs to the calling thread
-        found = [index.search(queries, min(count, index.ntotal)) for index in indexes]
-        scores = np.hstack([scores for scores, _ in found])
-        ids = np.hstack([ids + span.start for (_, ids), span in zip(found, self._spans, strict=True)])
-        best = [row[top(row_scores, count)] for row, row_scores in zip(ids, scores, strict=True)]
-        return np.concatenate(best), self._spans[-1].stop
+    def _search_codes(self, probes: Vectors, count: int) -> tuple[list[Ids], int]:
+        slope, shards = self._codes
+        shares = probes[:, -1:]
+        queries = np.hstack([probes[:, :-1] + shares * slope, *[shares / _HUBNESS_COLUMNS] * _HUBNESS_COLUMNS])
 
-    def _search_forest(self, probes: Vectors, count: int) -> tuple[Ids, int]:
+        def scan(shard: tuple[int, Any]) -> tuple[Scores, Ids]:
+            first, index = shard
+            _faiss()  # its thread count belongs to the calling thread
+            scores, found = index.search(queries, min(RESCORED * count // SHARDS, index.ntotal))
+            return scores, first + SHARDS * found
+
+        scores, ids = map(np.hstack, zip(*_scanners.map(scan, shards), strict=True))
+        best = [row[top(row_scores, RESCORED * count)] for row, row_scores in zip(ids, scores, strict=True)]
+        return best, self._spans[-1].stop
+
+    def _search_forest(self, probes: Vectors, count: int) -> tuple[list[Ids], int]:
         found = [self._forest.get_nns_by_vector(p[:-1].tolist(), count, search_k=_ANNOY_TREES * count) for p in probes]
-        return np.concatenate(found), self._forest.get_n_items()
+        return list(map(np.array, found)), self._forest.get_n_items()
 
     @cached_property
-    def _codes(self) -> tuple[Vectors, list[Any]]:
-        faiss = _faiss()
-
-        paths = [self._folder / "codes" / span.name / "index.faiss" for span in self._spans]
-        return load_arrays(self._folder / "codebook")["slope"], [faiss.read_index(str(path)) for path in paths]
+    def _codes(self) -> tuple[Vectors, list[tuple[int, Any]]]:
+        """The slope of hubness, and each shard with its first row."""
+        shards = [
+            (span.start + shard, _faiss().read_index(str(self._folder / "codes" / span.name / f"{shard}.faiss")))
+            for span in self._spans
+            for shard in range(SHARDS)
+        ]
+        return load_arrays(self._folder / "codebook")["slope"], shards
 
     @cached_property
     def _forest(self) -> Any:
@@ -132,14 +149,20 @@ def _train_codebook(folder: Path, rows: Rows) -> None:
 
     sample = rows[:: max(1, len(rows) // _TRAINING_ROWS)].astype(np.float32)
     centred = sample - sample.mean(axis=0)
-    vectors, hubness = np.ascontiguousarray(centred[:, :-1]), centred[:, -1]
-    index = faiss.index_factory(vectors.shape[1], f"PQ{vectors.shape[1] // 2}x4fs", faiss.METRIC_INNER_PRODUCT)
-    index.train(vectors)
-    # Hubness is nearly linear in the vector, so a shifted query stands in for the correction while scanning codes.
-    slope = np.linalg.solve(vectors.T @ vectors + np.eye(vectors.shape[1]), vectors.T @ hubness)
+    vectors, hubness = centred[:, :-1], centred[:, -1]
+    slope = np.linalg.solve(vectors.T @ vectors + np.eye(vectors.shape[1], dtype=np.float32), vectors.T @ hubness)
+    training = _to_quantise(centred, slope)
+    index = faiss.index_factory(training.shape[1], f"PQ{training.shape[1] // 2}x4fs", faiss.METRIC_INNER_PRODUCT)
+    index.train(training)
     with building(folder) as partial:
         faiss.write_index(index, str(partial / "empty.faiss"))
-        save_arrays(partial, {"centre": sample[:, :-1].mean(axis=0), "slope": slope})
+        save_arrays(partial, {"centre": sample.mean(axis=0), "slope": slope})
+
+
+def _to_quantise(centred: Vectors, slope: Vectors) -> Vectors:
+    """Hubness is nearly linear in the vector, so a shifted query covers most of it. The rest gets its own columns."""
+    rest = centred[:, -1] - centred[:, :-1] @ slope
+    return np.column_stack([centred[:, :-1], *[rest] * _HUBNESS_COLUMNS])
 
 
 def _faiss() -> Any:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +21,13 @@ from tapseek.search.sources.visual import sample_of
 from tapseek.search.timings import Timings
 
 # Each list nominates this many keyframes at first, and the best eighth as many results are taken from their pool.
-DEPTH = 1600
+DEPTH = 1000
 # A pool is not worth making among fewer keyframes than this many depths.
-SCORE_ALL_BELOW = 5
+SCORE_ALL_BELOW = 8
 # The share of its score that a blurred or covered photo keeps. Words count in full, so its title still finds it.
 SET_ASIDE = 0.5
+# How many results there are without a filter, for each way of grouping them.
+_UNFILTERED: WeakKeyDictionary[Generation, dict[tuple[bool, bool], int]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class Ranking:
     ) -> None:
         self._layout, self._diary, self._events = generation.layout, generation.diary, events
         self.allowed, self._unit, self._sample = allowed, unit, sample_of(generation)
-        self._overall, self._steps = overall, steps
+        self._generation, self._overall, self._steps = generation, overall, steps
         self.sources = [source for fusion in (overall, *steps) for source in fusion.sources]
         self._rounds: list[_Round] = []
         self._depth = DEPTH
@@ -97,6 +100,14 @@ class Ranking:
 
     @cached_property
     def _units(self) -> int:
+        if self.allowed is not self._generation.present:
+            return self._count_units()
+        known, key = _UNFILTERED.setdefault(self._generation, {}), (self._unit is self._layout.shot, bool(self._events))
+        if key not in known:
+            known[key] = self._count_units()
+        return known[key]
+
+    def _count_units(self) -> int:
         leaders = self._events.leaders if self._events else self.allowed
         # Filters take or leave whole items, so a unit is allowed if its first keyframe is.
         return int(np.count_nonzero(leaders[:1]) + np.count_nonzero(leaders[1:] & (self._unit[1:] != self._unit[:-1])))

@@ -38,7 +38,7 @@ class Server:
         self.desk = desk
         self.access = access
         self.app = Flask(__name__, static_folder=None)
-        self.app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=4, COMPRESS_STREAMS=False)
+        self.app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=1, COMPRESS_STREAMS=False)
         Compress(self.app)
         self.socketio = SocketIO(
             self.app,

@@ -4,7 +4,7 @@ import { log } from "../../api/log";
 import type { Point } from "../../api/types";
 import { type Circled, EMPTY, MOST } from "../state/draft";
 import { useStore } from "../state/store";
-import { outlineOf, pointOf } from "./geometry";
+import { noFling, outlineOf, pointOf } from "./geometry";
 
 const CHIP_SIDE = 96;
 const WHOLE: Point[] = [
@@ -72,6 +72,7 @@ export default function Circle({ subject }: { subject: Omit<Circled, "outline"> 
       <div
         class="easel"
         style={{ "--aspect": aspect || 4 / 3 }}
+        onTouchStart={noFling}
         onPointerDown={begin}
         onPointerMove={extend}
         onPointerUp={end}

@@ -4,7 +4,7 @@ import { log } from "../../api/log";
 import type { Point, Sketch } from "../../api/types";
 import { Icon, IconButton } from "../../ui/Icon";
 import { useStore } from "../state/store";
-import { COLUMNS, filled, pointOf, ROWS, stroke } from "./geometry";
+import { COLUMNS, filled, noFling, pointOf, ROWS, stroke } from "./geometry";
 import { PALETTE } from "./palette";
 
 const BRUSHES = { Fine: 1.2, Broad: 3 };
@@ -73,6 +73,7 @@ export default function SketchPad() {
         aria-label="Sketch"
         width={COLUMNS}
         height={ROWS}
+        onTouchStart={noFling}
         onPointerDown={begin}
         onPointerMove={paint}
         onPointerUp={end}

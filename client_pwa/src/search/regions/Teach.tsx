@@ -70,6 +70,7 @@ export default function Teach() {
         <input
           class="field"
           aria-label="Name of the concept"
+          placeholder="A name, such as our dog"
           autocomplete="off"
           maxLength={LONGEST_NAME}
           value={name}

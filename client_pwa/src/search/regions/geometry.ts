@@ -7,6 +7,9 @@ const TAP_RADIUS = 0.12;
 
 const share = (value: number) => Math.round(Math.max(0, Math.min(1, value)) * 1000) / 1000;
 
+/** Or Chrome takes a quick stroke for a fling, and spends the next tap on stopping it. */
+export const noFling = (event: TouchEvent) => event.preventDefault();
+
 /** Where a pointer is on the element that listens to it, in shares of its width and height. */
 export function pointOf(event: PointerEvent): Point {
   const { left, top, width, height } = (event.currentTarget as Element).getBoundingClientRect();

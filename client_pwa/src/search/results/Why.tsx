@@ -9,7 +9,7 @@ const SOURCES: Record<string, string> = {
   concept: "Shows",
   visual: "Looks like your description",
   similar: "Looks like your example",
-  region: "A part looks like your description",
+  region: "Above all in the outlined part",
   instance: "Holds your object",
   sketch: "Coloured like your sketch",
   look: "Has the same look",
