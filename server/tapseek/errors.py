@@ -1,5 +1,7 @@
 """The failures that a user can put right."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -28,3 +30,17 @@ def explain(error: "ValidationError") -> str:
             reason = "there is no such field; check its spelling"
         problems.append(f"{place}: {reason}" if place else reason)
     return "; ".join(problems)
+
+
+@contextmanager
+def blaming_the_model() -> Iterator[None]:
+    """A model that fails would fail on every file, so it must stop the run and not have them all skipped."""
+    try:
+        yield
+    except TapseekError:
+        raise
+    except Exception as error:
+        raise TapseekError(
+            f"The model could not run ({type(error).__name__}: {error}). If a GPU is the cause, "
+            "set CUDA_VISIBLE_DEVICES= to use the CPU. Finished work is kept."
+        ) from error

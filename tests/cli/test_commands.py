@@ -84,7 +84,7 @@ def test_tune_stores_weights_that_do_better_on_held_out_topics(collection_path, 
     change_settings(folder / "settings.toml", weights={"metadata": 0.0, "phonetic": 0.0})
     photos = [item.name for item in tapseek.open(folder).items() if item.kind == "photo"]
     topics, qrels = tmp_path / "topics.tsv", tmp_path / "qrels.txt"
-    topics.write_text("".join(f"t{number}\t{name}\n" for number, name in enumerate(photos)))
+    topics.write_text("".join(f"t{number}\t{name} on a Saturday\n" for number, name in enumerate(photos)))
     qrels.write_text("".join(f"t{number} 0 {name} 1\n" for number, name in enumerate(photos)))
     options = ["-c", folder, "--topics", topics, "--qrels", qrels, "--json"]
     before = json.loads(run("evaluate", *options).stdout)["RR"]
@@ -106,3 +106,14 @@ def test_doctor_passes_a_sound_collection_and_finds_damage(collection_path, tmp_
     (folder / "log.db").write_text("not a database, " * 100)
     assert faults() == ["Databases", "Index"]
     assert run("doctor", "-c", folder).exit_code == 1
+
+
+@pytest.mark.parametrize("is_sound", [True, False])
+def test_a_java_runtime_alone_is_enough_and_a_broken_one_is_done_without(collection_path, tmp_path, is_sound):
+    (java := tmp_path / "bin" / "java").parent.mkdir()
+    java.symlink_to(shutil.which("java" if is_sound else "false"))
+    env = {name: value for name, value in os.environ.items() if name != "JAVA_HOME"} | {"PATH": str(java.parent)}
+    command = [sys.executable, "-m", "tapseek", "search", "-c", collection_path, "postcards"]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert "holiday_reel" in done.stdout.splitlines()[0]
+    assert ("could not start" in done.stderr) != is_sound

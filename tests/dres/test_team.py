@@ -107,3 +107,12 @@ def test_a_batch_does_not_spill_into_the_next_task(dres, team):
     dres.judge = end_the_task
     team.submit([Entry(name, "A", Answer(item=name)) for name in "abc"])
     assert dres.answers == [{"mediaItemName": "a"}]
+
+
+def test_a_team_submits_where_the_state_is_kept_from_participants(dres, team):
+    dres.shows_state = False
+    for number in (1, 2):
+        dres.task_id = f"task-{number}"
+        team.refresh()
+        team.submit([Entry(str(number), "A", Answer(item="a"))])
+    assert (len(dres.answers), team.view()["task"]["name"]) == (2, "Name of task-2")

@@ -4,6 +4,8 @@ from PIL import Image
 
 import tapseek
 from tapseek.ingest.importing import import_keyframes
+from tapseek.ingest.removal import remove
+from tapseek.ingest.status import status
 from tapseek.models.encoder import ImageEncoder
 
 ROWS = [("b.jpg", "00031", 7.5), ("a.jpg", "00031", 2), ("c.jpg", "biology_lesson.mp4", 1), ("c.jpg", "", "")]
@@ -52,3 +54,16 @@ def test_a_time_that_is_not_in_seconds_is_named(given, folder):
     table.write_text(table.read_text().replace("7.5", "soon"))
     with pytest.raises(tapseek.TapseekError, match=r"soon.* needs times in seconds"):
         import_keyframes(table, embeddings, "fast", folder)
+
+
+def test_videos_without_files_are_not_missing_and_get_their_files_later(given, media, folder, index):
+    import_keyframes(*given, "fast", folder)
+    collection = tapseek.open(folder).collection
+    assert (status(collection)["missing"], remove(collection, missing=True)) == ([], 0)
+    index([])
+    (media / "videos").mkdir()
+    (media / "biology_lesson.mp4").rename(media / "videos" / "biology_lesson.mp4")
+    for source in (media / "videos", None):
+        import_keyframes(*given, "fast", folder, source)
+        assert [item.name for item in collection.current().items()] == ["00031", "biology_lesson", "c"]
+        assert collection.current().item_named("biology_lesson").path.exists()

@@ -14,8 +14,8 @@ from tapseek.cli.label import label
 from tapseek.cli.teach import teach
 from tapseek.collection.annotations import Label
 from tapseek.collection.diary import build_diary
+from tapseek.collection.label_tables import read_labels
 from tapseek.collection.writer import open_writer
-from tapseek.search.lifelog.labels import read_labels
 from tapseek.search.searcher import Searcher
 
 GARDENING = Label(activity="Gardening", start="2019-05-11T16:00", end="2019-05-11T16:01:30")

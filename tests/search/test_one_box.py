@@ -69,7 +69,7 @@ def test_terrier_is_the_default_and_the_builtin_engine_ranks_alike(searcher, mod
         settings = searcher.settings.model_copy(update={"text_engine": engine, "weighting_model": model})
         return Searcher(searcher.collection, settings=settings)
 
-    assert using("auto").text_engine == "terrier"
+    assert searcher.generation.text.engine(using("auto").settings) == "terrier"
     for text in ["Hellmholts", "a living eye", "postcards from Dublin", "img"]:
         assert names(using("auto").search(text)) == names(using("builtin").search(text))
 

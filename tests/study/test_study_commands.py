@@ -121,7 +121,9 @@ def test_a_participant_is_withdrawn_from_the_command_line(room_for):
     assert "console" in run("withdraw", room.folder.path, "P01", "--yes", fails=True)
     room.close()
     assert "no such participant" in run("withdraw", room.folder.path, "P99", "--yes", fails=True)
+    (report := room.folder.path / "report.html").touch()
     run("withdraw", room.folder.path, "p01", "--yes")
+    assert not report.exists()
     assert room.data.attempts == []
 
 

@@ -24,6 +24,7 @@ class Dres:
     task_id: str | None = "task-1"
     task_status: str = "RUNNING"
     judge: Callable[[dict], str | int] = lambda answer: "WRONG"  # gives a verdict or an HTTP status
+    shows_state: bool = True
     log_status: int = 200
     tokens: list[str] = field(default_factory=list)
     logins: int = 0
@@ -76,6 +77,7 @@ def _app(dres: Dres) -> Flask:
         if request.json != {"username": USERNAME, "password": PASSWORD}:
             return _error(401, "Invalid credentials.")
         dres.logins += 1
+        assert "SESSIONID" not in request.cookies  # DRES would keep it as the token
         dres.tokens.append(f"token-{dres.logins}")
         return {"id": "u1", "username": USERNAME, "role": dres.role, "sessionId": dres.tokens[-1]}
 
@@ -92,6 +94,8 @@ def _app(dres: Dres) -> Flask:
 
     @app.get("/api/v2/evaluation/<evaluation>/state")
     def state(evaluation):
+        if not dres.shows_state:
+            return _error(403, "Access denied.")
         task = {"taskId": dres.task_id, "taskStatus": dres.task_status} if dres.task_id else {"taskStatus": "NO_TASK"}
         return {"evaluationId": evaluation, "evaluationStatus": "ACTIVE", "timeLeft": 245, "timeElapsed": 55, **task}
 

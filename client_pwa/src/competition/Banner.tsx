@@ -10,7 +10,9 @@ function Heading() {
   const { task, evaluation, evaluations } = view.value;
   if (!evaluation) return <strong>{evaluations.length ? "Choose an evaluation under Team" : "No evaluation"}</strong>;
   if (!task || !["PREPARING", "RUNNING", "ENDED"].includes(task.status)) return <strong>Waiting for a task</strong>;
-  const state = { PREPARING: "about to start", ENDED: "ended" }[task.status] ?? clock(task.seconds_left);
+  const state =
+    { PREPARING: "about to start", ENDED: "ended" }[task.status] ??
+    (task.seconds_left === null ? "" : clock(task.seconds_left));
   return (
     <>
       <strong>{task.name}</strong> <span role="timer">{state}</span>

@@ -21,7 +21,7 @@ export interface Task {
   name: string;
   group: string;
   status: string;
-  seconds_left: number;
+  seconds_left: number | null;
 }
 
 interface View {

@@ -7,9 +7,9 @@ from pydantic import ValidationError
 
 from tapseek.cli.options import collection_option, counted, existing_file, json_option, print_json, printable
 from tapseek.collection.annotations import Label
+from tapseek.collection.label_tables import read_labels
 from tapseek.collection.store import Collection
 from tapseek.errors import explain
-from tapseek.search.lifelog.labels import read_labels
 
 
 @click.command()

@@ -176,7 +176,7 @@ def withdraw(study: Path, participant: str) -> None:
     with closing(Ledger(files.path)) as ledger:
         ledger.withdraw(participant.upper())
     click.echo(
-        f"Erased {participant.upper()}. Earlier backups, exports and reports still hold their data: replace them."
+        f"Erased {participant.upper()}. Write the report again. Earlier backups and exports still hold their data."
     )
 
 

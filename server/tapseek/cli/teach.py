@@ -1,9 +1,12 @@
 """`tapseek teach`."""
 
+import re
+
 import click
 
 from tapseek.cli.options import collection_option, counted, json_option, print_json, printable
 from tapseek.collection.store import Collection
+from tapseek.errors import TapseekError
 from tapseek.search.searcher import Searcher
 
 
@@ -24,7 +27,10 @@ def teach(
     forget: bool,
     as_json: bool,
 ) -> None:
-    """Teach an event such as "eating lunch" from photos that show it, or list what has been learned."""
+    """Teach an event such as "eating lunch" from photos that show it, or list what has been learned.
+
+    An ITEM is a photo's name, or a video's name and a time in seconds, as holiday@12.5.
+    """
     searcher = Searcher(collection)
     if forget:
         if not name:
@@ -32,7 +38,7 @@ def teach(
         collection.annotations.forget("concept" if concept else "event", name)
         return
     if name and (examples or others):
-        shown, not_shown = ([searcher.generation.item_named(n).first_keyframe for n in ns] for ns in (examples, others))
+        shown, not_shown = ([_keyframe(searcher, n) for n in names] for names in (examples, others))
         (searcher.teach_concept if concept else searcher.teach)(name, shown, not_shown)
     if concept:
         counts = {known: len(marked) for known, marked in searcher.annotations.concepts.items()}
@@ -50,3 +56,11 @@ def teach(
             click.echo(f"  {family}: {', '.join(chosen['relevant'])}; not {', '.join(chosen['avoid'][:6]) or '-'}")
     if not learned:
         click.echo("No event has been taught.")
+
+
+def _keyframe(searcher: Searcher, example: str) -> int:
+    generation, timed = searcher.generation, re.fullmatch(r"(.+)@(\d+\.?\d*)", example)
+    item = generation.item_named(timed[1] if timed else example)
+    if item.keyframes > 1 and not timed:
+        raise TapseekError(f"Say which moment of {example} shows it, in seconds, as {example}@12.5.")
+    return generation.keyframe_at(item, float(timed[2]) if timed else 0)

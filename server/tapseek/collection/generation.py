@@ -91,6 +91,10 @@ class Generation:
             raise NotFoundError(f"The collection has no keyframe {keyframe}.")
         return int(self.layout.item[keyframe]), float(self.layout.time[keyframe])
 
+    def keyframe_at(self, item: Item, time: float) -> int:
+        times = self.layout.time[item.first_keyframe : item.first_keyframe + item.keyframes]
+        return item.first_keyframe + int(np.abs(times - time).argmin())
+
     def thumbnail(self, keyframe: int) -> bytes:
         self.locate(keyframe)
         for (jpeg,) in self._thumbnails.rows("SELECT jpeg FROM thumbnails WHERE keyframe = ?", [keyframe]):

@@ -53,6 +53,11 @@ class Settings(BaseModel):
     examples: tuple[str, ...] = ()
     concepts: dict[str, str] = {}
 
+    @property
+    def text_vectors(self) -> str:
+        """Annoy finds too few neighbours of a probe that is not a picture, so it serves similarity alone."""
+        return "auto" if self.vectors == "annoy" else self.vectors
+
 
 def read_settings(path: Path) -> Settings:
     try:

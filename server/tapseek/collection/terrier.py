@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import logging
 import os
 import shutil
 import subprocess
@@ -35,8 +36,15 @@ def has_java() -> bool:
     return shutil.which("java", path=Path(home, "bin") if home else None) is not None
 
 
-def start() -> None:
-    _thread.submit(_pyterrier).result()
+@cache
+def can_start() -> bool:
+    """Starts the JVM. An old Java, or a first use offline, must not stop a run that can do without it."""
+    try:
+        _thread.submit(_pyterrier).result()
+    except TapseekError as error:
+        logging.getLogger(__name__).warning("%s Meanwhile the built-in engine ranks text.", error)
+        return False
+    return True
 
 
 def build_index(folder: Path, documents: Iterable[dict[str, int]]) -> None:
@@ -80,6 +88,9 @@ class TerrierIndex:
 
 @cache
 def _pyterrier() -> Any:
+    if sys.platform != "darwin" and (java := shutil.which("java")):
+        # Or pyjnius looks for javac, which a Java runtime lacks.
+        os.environ.setdefault("JAVA_HOME", str(Path(java).resolve().parents[1]))
     import pyterrier as pt
 
     # Unpinned, every start would ask Maven Central for the newest versions.

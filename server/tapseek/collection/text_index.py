@@ -46,14 +46,13 @@ def update_segments(
             _write_segment(home / span.name, catalog, span)
     if not wants_terrier(settings, spans):
         return spans
-    if not finished and settings.text_engine == "auto":
-        # These segments will soon be merged, so the built-in engine serves them. Workers run while the JVM starts.
-        if old:
-            terrier.start()
-    else:
-        for folder in _missing_from_terrier(home, spans):
-            with building(folder / "terrier") as partial:
-                terrier.build_index(partial, read_documents(folder))
+    missing, is_optional = _missing_from_terrier(home, spans), settings.text_engine == "auto"
+    # Unfinished segments will soon be merged, so the built-in engine serves them. Workers run while the JVM starts.
+    if is_optional and not (missing and (old or finished) and terrier.can_start() and finished):
+        return spans
+    for folder in missing:
+        with building(folder / "terrier") as partial:
+            terrier.build_index(partial, read_documents(folder))
     return spans
 
 
@@ -68,7 +67,8 @@ class TextIndex:
 
     def retrieve(self, query: Mapping[str, int], settings: Settings, engine: str) -> Matches:
         # A query that matches nothing need not wait for the JVM.
-        if engine == "terrier" and any(len(self.postings.of(term)[0]) for term in query):
+        matches = engine == "terrier" and any(len(self.postings.of(term)[0]) for term in query)
+        if matches and (settings.text_engine == "terrier" or terrier.can_start()):
             return self._terrier.retrieve(query, settings.weighting_model)
         return self.postings.retrieve(query, settings.weighting_model)
 

@@ -17,6 +17,7 @@ from tapseek.collection.thumbnail import THUMBNAIL_SIDE, thumbnail
 from tapseek.collection.writer import Writer, open_writer
 from tapseek.errors import TapseekError, UnreadableError
 from tapseek.ingest import jobs
+from tapseek.ingest.removal import remove_items_without_files
 from tapseek.ingest.runner import Runner, Task
 from tapseek.ingest.workers import Job
 from tapseek.media.columns import named_rows, naming, quoted
@@ -69,13 +70,19 @@ def import_keyframes(
         if writer.model and writer.model.name != encoder.record.name:
             raise TapseekError(f"{collection} holds embeddings of {writer.model.name}. Import into another folder.")
         writer.use_model(encoder.record)
+        writer.publish(finished=False)
         known = {path for (path,) in writer.rows("SELECT path FROM files WHERE item IS NOT NULL")}
         # A video that is not at hand stands under the name that it would have beside the table.
-        items = [
-            (found.get(name) or _absent(table.resolve().with_name(f"{name}.mp4")), v) for name, v in videos.items()
-        ]
+        stand_ins = {name: table.resolve().with_name(f"{name}.mp4") for name in videos}
+        items = [(found.get(name) or _absent(stand_ins[name]), frames) for name, frames in videos.items()]
         items += [(described.get(row.image) or _absent(row.image), [row]) for row in photos]
-        items = [(file, frames) for file, frames in items if os.fsencode(file.path) not in known]
+        # One that was imported with its file needs no stand-in, wherever that is now.
+        real = {stem for (stem,) in writer.rows("SELECT stem FROM items WHERE modified_ns AND kind != 'photo'")}
+        items = [
+            (file, frames)
+            for file, frames in items
+            if os.fsencode(file.path) not in known and (file.modified_ns or file.path.stem not in real)
+        ]
         added: list[int] = []
         tasks = (
             Task(
@@ -90,6 +97,7 @@ def import_keyframes(
         )
         runner = Runner(writer, console or Console(stderr=True))
         runner.run("Importing", tasks, len(items), sum(len(frames) for _, frames in items))
+        _drop_stand_ins(writer)
         writer.publish(finished=True)
     return len(added)
 
@@ -138,6 +146,17 @@ def _check_model(encoder: ImageEncoder, rows: list[_Row], vectors: NDArray) -> N
             f"The embeddings are not what {name} gives for these keyframes (mean cosine {agreement:.2f}). "
             "Check the model's name, and that the rows are in the table's order."
         )
+
+
+def _drop_stand_ins(writer: Writer) -> None:
+    """Those of videos that have since been imported with their files."""
+    sql = """SELECT path FROM items AS old WHERE modified_ns = 0 AND NOT removed AND EXISTS
+    (SELECT 1 FROM items WHERE stem = old.stem AND kind = old.kind AND modified_ns)"""
+    if paths := writer.rows(sql):
+        with writer.transaction():
+            for (path,) in paths:
+                writer.forget_file(Path(os.fsdecode(path)))
+        remove_items_without_files(writer)
 
 
 def _absent(path: Path) -> MediaFile:

@@ -78,7 +78,10 @@ def index(
         if stage.estimate.is_long:
             logger.info("%s", stage.estimate.wording(files, stages, name))
         if (writer.model.name != name) if writer.model else files:
+            if writer.model:  # files that have moved must be found before they are read again
+                stage.run([file for file in files if stage.is_known(file)], "Moved files")
             change_model(runner, name)
+            writer.publish(finished=False)  # so the catalog never holds items of a model that the manifest lacks
         stage.run(changed_files(writer, files))
         remove_items_without_files(writer)  # old versions of files that have been edited
         add_second_model(runner, read_settings(writer.path / "settings.toml").second_model)
@@ -105,7 +108,7 @@ def _find(writer: Writer, roots: list[Path]) -> tuple[list[MediaFile], list[tupl
             writer.db.conn.executemany("INSERT OR IGNORE INTO roots VALUES (?)", [[os.fsencode(r)] for r in roots])
     else:
         roots = [Path(os.fsdecode(root)) for (root,) in writer.rows("SELECT path FROM roots")]
-        if not roots:
+        if not roots and not writer.model:
             raise TapseekError("Name a folder of videos or photos to index.")
         roots = [root for root in roots if root.exists()]
     discovery = discover(roots)

@@ -14,7 +14,7 @@ from tapseek.collection.catalog import Reader
 from tapseek.collection.patches import PatchSet, informative_patches
 from tapseek.collection.records import Item, Keyframes
 from tapseek.collection.thumbnail import THUMBNAIL_SIDE, thumbnail
-from tapseek.errors import UnreadableError
+from tapseek.errors import UnreadableError, blaming_the_model
 from tapseek.ingest.workers import Job
 from tapseek.media.bars import without_bars
 from tapseek.media.flaws import CLEAR, flaw_of
@@ -160,21 +160,25 @@ def _side(encoder: ImageEncoder) -> int:
 
 
 @cache
+@blaming_the_model()
 def _encoder(model: str, threads: int) -> ImageEncoder:
     return ImageEncoder(model, threads, has_cuda())
 
 
 @cache
+@blaming_the_model()
 def _uprighter(model: str, threads: int) -> Uprighter:
     return Uprighter(_encoder(model, threads))
 
 
 @cache
+@blaming_the_model()
 def _detector(threads: int) -> detector.Detector:
     return detector.Detector(threads, has_cuda())
 
 
 @cache
+@blaming_the_model()
 def _transcriber(threads: int) -> "Transcriber":
     from tapseek.models.speech import Transcriber
 
@@ -182,6 +186,7 @@ def _transcriber(threads: int) -> "Transcriber":
 
 
 @cache
+@blaming_the_model()
 def _screen_reader(threads: int) -> "ScreenReader":
     from tapseek.models.ocr import ScreenReader
 

@@ -8,13 +8,18 @@ import numpy as np
 
 from tapseek.collection.store import Collection
 from tapseek.collection.writer import Writer, open_writer
+from tapseek.media.playback import PlaybackCache
+
+# A video that was imported as keyframes alone never had one, so it is not missing.
+HAD_A_FILE = "(size OR modified_ns OR item IS NULL)"
 
 
 def remove(collection: Collection, paths: Sequence[Path] = (), missing: bool = False) -> int:
     """Remove files at or below `paths`, or only those of them that are gone. Returns the number of items removed."""
     below = [Path(path).expanduser().resolve() for path in paths]
     with open_writer(collection.path) as writer:
-        files = [Path(os.fsdecode(path)) for (path,) in writer.rows("SELECT path FROM files")]
+        sql = f"SELECT path FROM files WHERE {HAD_A_FILE if missing else 'TRUE'}"
+        files = [Path(os.fsdecode(path)) for (path,) in writer.rows(sql)]
         if below or not missing:
             files = [file for file in files if any(map(file.is_relative_to, below))]
         if missing:
@@ -31,7 +36,7 @@ def remove(collection: Collection, paths: Sequence[Path] = (), missing: bool = F
 def remove_items_without_files(writer: Writer) -> int:
     """Their ids stay taken. Their words and pictures go, except the pictures that a pinned generation shows."""
     orphans = writer.rows(
-        """SELECT id, first_keyframe, keyframes FROM items
+        """SELECT id, first_keyframe, keyframes, hash, kind, turn FROM items
         WHERE NOT removed AND NOT EXISTS (SELECT 1 FROM files WHERE item = items.id)"""
     )
     if not orphans:
@@ -39,7 +44,7 @@ def remove_items_without_files(writer: Writer) -> int:
     collection = Collection(writer.path)
     pinned = {item for n in collection.pinned() for item in np.flatnonzero(collection.generation(n).layout.present)}
     with writer.transaction():
-        for item, _, _ in orphans:
+        for item, *_ in orphans:
             for table in ("cues", "passages", "done"):
                 writer.rows(f"DELETE FROM {table} WHERE item = ?", item)
             writer.rows(
@@ -48,6 +53,8 @@ def remove_items_without_files(writer: Writer) -> int:
                 item,
             )
     with writer.thumbnails.atomic():
-        spans = [(first, first + count) for item, first, count in orphans if item not in pinned]
+        spans = [(first, first + count) for item, first, count, *_ in orphans if item not in pinned]
         writer.thumbnails.conn.executemany("DELETE FROM thumbnails WHERE keyframe >= ? AND keyframe < ?", spans)
+    for *_, content_hash, kind, turn in orphans:
+        PlaybackCache(collection.cache / "playback", None).forget(content_hash, kind, turn)
     return len(orphans)

@@ -4,7 +4,7 @@ import logging
 import shutil
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future, wait
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from tapseek.collection.writer import Writer, readable
-from tapseek.errors import UnreadableError
+from tapseek.errors import TapseekError, UnreadableError
 from tapseek.ingest.workers import Job, Workers, run_job, start_workers
 
 COMMIT_SECONDS = 0.5
@@ -85,6 +85,8 @@ class Runner:
     def _store(task: Task, future: Future, workers: Workers) -> None:
         try:
             result = future.result()
+        except CancelledError:
+            raise TapseekError("The workers were lost. Finished work is kept: run the same command again.") from None
         except (UnreadableError, workers.crash) as error:
             reason = str(error) if isinstance(error, UnreadableError) else "the decoder crashed or hung"
             logger.warning("Skipped %s: %s", readable(task.path), reason)

@@ -48,7 +48,10 @@ class Stage:
 
     def run(self, runner: Runner, model: str) -> None:
         writer = runner.writer
-        items = [item for item in self.waiting(Catalog(writer.path / "catalog.db"), model) if item.path.exists()]
+        waiting = self.waiting(Catalog(writer.path / "catalog.db"), model)
+        items = [item for item in waiting if item.path.exists()]
+        if absent := len(waiting) - len(items):
+            logger.warning("%s: %d items must wait, since their files are not at hand.", self.title, absent)
         if not items:
             return
         writer.publish(finished=False)

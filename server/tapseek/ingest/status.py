@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from tapseek.collection.catalog import Catalog
 from tapseek.collection.store import Collection
 from tapseek.collection.writer import readable
+from tapseek.ingest.removal import HAD_A_FILE
 from tapseek.ingest.stages import LATER_STAGES
 
 
@@ -36,7 +37,7 @@ class Status(TypedDict):
 
 def status(collection: Collection) -> Status:
     generation, catalog = collection.current(), Catalog(collection.path / "catalog.db")
-    files = [path for (path,) in catalog.rows("SELECT path FROM files WHERE item IS NOT NULL ORDER BY path")]
+    files = catalog.rows(f"SELECT path, {HAD_A_FILE} FROM files WHERE item IS NOT NULL ORDER BY path")
     kinds = dict(catalog.rows("SELECT kind, count(*) FROM items WHERE NOT removed GROUP BY kind"))
     model = generation.model.name if generation.model else None
 
@@ -55,7 +56,7 @@ def status(collection: Collection) -> Status:
         "copies": len(files) - sum(kinds.values()),
         "waiting": {s.name: len(s.waiting(catalog, model or "")) for s in LATER_STAGES if s.is_default(catalog)},
         "folders": [readable(path) for (path,) in catalog.rows("SELECT path FROM roots")],
-        "missing": [readable(path) for path in files if not Path(os.fsdecode(path)).exists()],
+        "missing": [readable(path) for path, real in files if real and not os.access(path, os.F_OK)],
         "skipped": problems("SELECT path, problem FROM files WHERE item IS NULL"),
         "problems": problems(
             """SELECT path, problem FROM files WHERE item IS NOT NULL AND problem IS NOT NULL UNION

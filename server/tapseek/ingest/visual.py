@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -83,6 +84,11 @@ class VisualStage:
         if copies:
             self._begun.clear()
             self.run(copies, "Copies")
+
+    def is_known(self, file: MediaFile) -> bool:
+        with suppress(UnreadableError):
+            return self.runner.writer.item_with_hash(content_hash(file.path)) is not None
+        return False
 
     def _tasks(self, files: Sequence[MediaFile], copies: list[MediaFile]) -> Iterator[Task]:
         """Content that is known needs only its new name and sidecars. Content that is under way waits in `copies`."""

@@ -28,7 +28,7 @@ class PlaybackCache:
 
     def copy_of(self, path: Path, key: str, kind: Kind, turn: int = 0) -> Path:
         """An MP4, or a JPEG for a photo, made now unless it exists. `key` stands for the file's content."""
-        copy = self._place(f"{key} {turn}" if turn else key, kind)
+        copy = self._place(key, kind, turn)
         with self._guard:
             making = self._making.setdefault(copy, threading.Lock())
         with making:
@@ -44,8 +44,11 @@ class PlaybackCache:
                 self._make_room(keep=copy)
         return copy
 
-    def _place(self, key: str, kind: Kind) -> Path:
-        name = hashlib.sha256(os.fsencode(key)).hexdigest()[:32]
+    def forget(self, key: str, kind: Kind, turn: int) -> None:
+        self._place(key, kind, turn).unlink(missing_ok=True)
+
+    def _place(self, key: str, kind: Kind, turn: int) -> Path:
+        name = hashlib.sha256(os.fsencode(f"{key} {turn}")).hexdigest()[:32]
         return self._folder / (name + (".jpg" if kind == "photo" else ".mp4"))
 
     def _mark_used(self, copy: Path) -> bool:

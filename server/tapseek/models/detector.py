@@ -4,7 +4,7 @@ import os
 
 from PIL.Image import Image
 
-from tapseek.errors import TapseekError
+from tapseek.errors import TapseekError, blaming_the_model
 
 MODEL = "facebook/detr-resnet-50"
 SHORT_SIDE = 480
@@ -37,6 +37,7 @@ class Detector:
         network = transformers.AutoModelForObjectDetection.from_pretrained(MODEL)
         self._network = network.requires_grad_(False).eval().to("cuda" if cuda else "cpu")
 
+    @blaming_the_model()
     def detect(self, image: Image) -> list[str]:
         """A name for each thing in the picture, so two people give "person" twice."""
         outputs = self._network(**self._processor(images=image, return_tensors="pt").to(self._network.device))

@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, normalizers
 
-from tapseek.errors import TapseekError
+from tapseek.errors import TapseekError, blaming_the_model
 from tapseek.models.record import Preprocessing
 
 
@@ -43,7 +43,7 @@ class CudaNetwork:
         self._tower = ImageTower(load_model(name)).half().cuda()
 
     def __call__(self, batch: NDArray[np.uint8]) -> NDArray[np.float32]:
-        with torch.inference_mode():
+        with blaming_the_model(), torch.inference_mode():
             return self._tower(torch.from_numpy(batch).cuda()).float().cpu().numpy()
 
 
@@ -68,6 +68,8 @@ def load_tokenizer(name: str) -> Tokenizer:
 
     architecture = name.split("/")[0]
     config = open_clip.get_model_config(architecture)["text_cfg"]
+    if config.get("tokenizer_kwargs", {}).get("strip_sep_token"):
+        raise TapseekError(f"The tokenizer of {name} cannot be used without torch. Choose another model.")
     if repository := config.get("hf_tokenizer_name"):
         source = PreTrainedTokenizerFast.from_pretrained(repository)
         padding, cleaning = source.pad_token_id, config.get("tokenizer_kwargs", {}).get("clean", "whitespace")

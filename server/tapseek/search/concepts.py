@@ -7,7 +7,7 @@ from tapseek.collection.generation import Generation
 from tapseek.models.encoder import Vectors, unit
 from tapseek.search.classifier import svm_direction
 from tapseek.search.encoders import text_encoder
-from tapseek.search.lifelog.teaching import training_set
+from tapseek.search.lessons import training_set
 
 # The name counts in full once it lifts the examples by this many standard deviations. A pet's name lifts nothing.
 TELLING_NAME = 2.0

@@ -5,15 +5,15 @@ from functools import cache
 
 from tapseek.models.encoder import ImageEncoder, TextEncoder
 
-_loading = threading.Lock()
+_loading_text, _loading_image = threading.Lock(), threading.Lock()
 _text, _image = cache(TextEncoder.of), cache(ImageEncoder)
 
 
 def text_encoder(model: str) -> TextEncoder:
-    with _loading:
+    with _loading_text:
         return _text(model)
 
 
 def image_encoder(model: str) -> ImageEncoder:
-    with _loading:
+    with _loading_image:
         return _image(model)

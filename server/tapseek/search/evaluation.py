@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -81,12 +82,12 @@ def score_run(run: Run, qrels: Qrels, measures: Sequence[str] = MEASURES) -> dic
     return {"topics": len(judged), **{name: means[measure] for name, measure in parsed.items()}}
 
 
+def one_word(name: str, separators: str = r"\s") -> str:
+    """Run formats have no quoting, so a separator inside a name is percent-encoded."""
+    return re.sub(separators, lambda match: quote(match[0]), name)
+
+
 def trec_run(run: Run, tag: str = "tapseek") -> str:
-    """The format is split at white space, so any in a name is percent-encoded."""
-
-    def one_word(name: str) -> str:
-        return "".join(quote(character) if character.isspace() else character for character in name)
-
     return "".join(
         f"{one_word(topic)} Q0 {one_word(name)} {rank} {len(names) - rank + 1} {tag}\n"
         for topic, names in run.items()

@@ -27,7 +27,9 @@ class Examples:
         if query.instances:
             shown = np.concatenate([self._embedded(instance) for instance in query.instances])
             probe = instance_probe(self.generation, shown, query)
-            found.append(RegionSource("instance", self.generation, probe, settings.weights.instance, "auto"))
+            found.append(
+                RegionSource("instance", self.generation, probe, settings.weights.instance, settings.text_vectors)
+            )
         if query.sketch:
             found.append(sketch_source(self.generation.looks, query.sketch, settings.weights.sketch))
         return found

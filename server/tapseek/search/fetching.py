@@ -135,6 +135,8 @@ class _Visit:
         raise ConnectionError
 
     def _read(self, response: HTTPResponse) -> bytes:
+        if response.status == 429:
+            raise TapseekError("That site wants fewer requests. Try again in a minute.")
         if response.status != 200:
             raise TapseekError(f"That site answered with status {response.status}. Save the picture and upload it.")
         limit = self._fetcher.most_bytes

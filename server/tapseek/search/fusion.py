@@ -32,7 +32,8 @@ class Fusion:
         found = [source.best(allowed, depth) for source in self.sources if len(linear) < 2 or source not in linear]
         if len(linear) > 1:
             summed = np.sum([source.gradient() for source in linear], axis=0)
-            found.append(linear[0].best(allowed, depth, np.stack([summed, *(source.probe for source in linear)])))
+            scanner = min(linear, key=lambda source: source.method == "annoy")
+            found.append(scanner.best(allowed, depth, np.stack([summed, *(source.probe for source in linear)])))
         return np.concatenate([np.empty(0, np.intp), *found])
 
     def parts(self, keyframes: Ids) -> NDArray[np.float32]:

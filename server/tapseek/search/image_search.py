@@ -81,7 +81,8 @@ def find_examples(service: str, words: str, fetcher: Fetcher, hold: Callable[[by
         page = str(lead.page) if str(lead.page).startswith(("https://", "http://")) else ""
         return {"id": picture, "title": str(lead.title)[:200], "credit": lead.credit[:200], "page": page}
 
-    with ThreadPoolExecutor(MOST_EXAMPLES) as pool:
+    # Both services ask for few requests at a time.
+    with ThreadPoolExecutor(2) as pool:
         found = [example for example in pool.map(take, leads[:MOST_EXAMPLES]) if example]
     if leads and not found:
         raise TapseekError(f"None of the pictures that {service} named could be fetched. Try again later.")

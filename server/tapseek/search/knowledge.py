@@ -1,6 +1,6 @@
 """People's annotations, made ready for one generation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -9,8 +9,9 @@ from tapseek.collection.generation import Generation
 from tapseek.errors import NotFoundError, TapseekError
 from tapseek.models.encoder import Vectors
 from tapseek.search.concepts import learn_concept
+from tapseek.search.lessons import marked_keyframes, training_set
 from tapseek.search.lifelog.labels import Labelled
-from tapseek.search.lifelog.teaching import Model, learn, marked_keyframes, training_set
+from tapseek.search.lifelog.teaching import Model, learn
 
 
 class Knowledge:
@@ -31,6 +32,11 @@ class Knowledge:
             self._models[spelt] = learn(self.generation, spelt, *marked_keyframes(self.generation, events[spelt]))
         return spelt, self._models[spelt]
 
+    def concept_names(self, listed: Iterable[str]) -> list[str]:
+        """The taught ones first. One takes the place of a listed concept of the same name."""
+        taught = {name.casefold(): name for name in self.annotations.concepts}
+        return [*taught.values(), *(name for name in listed if name.casefold() not in taught)]
+
     def concept(self, name: str, hubness: float) -> Vectors:
         if (name, hubness) not in self._probes:
             marked = marked_keyframes(self.generation, self.annotations.concepts[name])
@@ -48,7 +54,9 @@ class Knowledge:
         generation, examples = self.generation, []
         for keyframe, positive in (dict.fromkeys(shown, True) | dict.fromkeys(others, False)).items():
             item, time = generation.locate(keyframe)
-            examples.append(Example(hash=generation.item(item).hash, time=time, positive=positive))
+            if (found := generation.item(item)).kind == "audio":
+                raise TapseekError(f"{found.name} is sound alone, so it has no picture to learn from.")
+            examples.append(Example(hash=found.hash, time=time, positive=positive))
         if shown:
             training_set(generation, name, *marked_keyframes(generation, examples))
         return store.teach(kind, name, examples)

@@ -43,8 +43,10 @@ def steps_of(query: Query, generation: Generation) -> tuple[list[str], list[str]
     if query.sequences and query.strategy == "fusion":
         typed = read_steps(query.text)
         if generation.has_diary:  # elsewhere "ten years later" is likelier to be a title
-            typed = [*split_at_gaps(typed[0]), *typed[1:]][:MOST_STEPS]
+            typed = [*split_at_gaps(typed[0]), *typed[1:]]
     first, *later = [step for text in [*typed, *query.then] if (step := text.strip())] or [""]
+    if len(later) >= MOST_STEPS:
+        raise TapseekError(f"A query can have {MOST_STEPS} steps. Use fewer.")
     return [first] * bool(first) + [step for step in later if not read_gap(step)], list(filter(read_gap, later))
 
 
@@ -53,8 +55,7 @@ class Planner:
         self._generation, self._knowledge = knowledge.generation, knowledge
         self._settings, self._pictures, self._timings = settings, pictures, timings
         self._model = self._generation.model.name if self._generation.model else ""
-        # Annoy finds too few of a text's neighbours, so it serves similarity alone.
-        self._text_method = "auto" if settings.vectors == "annoy" else settings.vectors
+        self._text_method = settings.text_vectors
 
     def plan(self, query: Query) -> Answer:
         texts, gaps = steps_of(query, self._generation)
@@ -149,10 +150,8 @@ class Planner:
 
     def _description(self, text: str, context: float) -> list[Source]:
         generation, weights, method = self._generation, self._settings.weights, self._text_method
-        if not weights.visual:
-            return []
         whole = self._described("visual", text, weights.visual, context)
-        sources: list[Source] = [whole]
+        sources: list[Source] = [whole] if weights.visual else []
         if generation.patches and weights.region:
             sources.append(RegionSource("region", generation, whole.probe, weights.region * region_share(text), method))
         if (second := generation.manifest.second) and weights.second:
@@ -160,7 +159,7 @@ class Planner:
         return sources
 
     def _concepts(self, names: Sequence[str]) -> list[Source]:
-        known = {name.casefold(): name for name in [*self._settings.concepts, *self._knowledge.annotations.concepts]}
+        known = {name.casefold(): name for name in self._knowledge.concept_names(self._settings.concepts)}
         if unknown := [name for name in names if name.casefold() not in known]:
             raise TapseekError(f"There is no concept {unknown[0]!r}. The concepts are: {', '.join(known.values())}.")
         chosen = list(dict.fromkeys(known[name.casefold()] for name in names))

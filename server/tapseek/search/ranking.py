@@ -109,8 +109,7 @@ class Ranking:
 
     def _count_units(self) -> int:
         leaders = self._events.leaders if self._events else self.allowed
-        # Filters take or leave whole items, so a unit is allowed if its first keyframe is.
-        return int(np.count_nonzero(leaders[:1]) + np.count_nonzero(leaders[1:] & (self._unit[1:] != self._unit[:-1])))
+        return int(np.count_nonzero(np.diff(self._unit[leaders], prepend=-1)))
 
     def page(self, offset: int, limit: int, timings: Timings) -> list[Hit]:
         self._reach(offset + limit, timings)

@@ -3,8 +3,9 @@
 import os
 import threading
 from collections import OrderedDict
+from collections.abc import Callable, Iterable, Sequence
 from collections.abc import Collection as Many
-from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -13,9 +14,11 @@ from PIL.Image import Image
 
 from tapseek.collection.annotations import Annotations
 from tapseek.collection.generation import Generation
+from tapseek.collection.layout import AUDIO
 from tapseek.collection.records import Item
 from tapseek.collection.settings import Settings
 from tapseek.collection.store import Collection
+from tapseek.errors import TapseekError
 from tapseek.search.answer import Answer
 from tapseek.search.fetching import Fetcher
 from tapseek.search.image_search import Found, find_examples
@@ -66,17 +69,12 @@ class Searcher:
 
     @property
     def concepts(self) -> list[str]:
-        """The taught ones first. One takes the place of a listed concept of the same name."""
-        taught = {name.casefold(): name for name in self.annotations.concepts}
-        return [*taught.values(), *(name for name in self.settings.concepts if name.casefold() not in taught)]
-
-    @property
-    def text_engine(self) -> str:
-        return self.generation.text.engine(self.settings)
+        return self.knowledge(self.generation).concept_names(self.settings.concepts)
 
     def search(self, query: Query | str = "", **fields: Any) -> Reply:
         """Takes a `Query`, or its text and its other fields by name."""
-        query = query if isinstance(query, Query) else Query(**{"text": query, **fields})
+        if fields or isinstance(query, str):
+            query = Query(**({"text": query} if isinstance(query, str) else dict(query)) | fields)
         generation, timings = self.generation, Timings()
         with timings.stage("total"):
             ranking = self.ranking(query, generation, timings)
@@ -190,9 +188,9 @@ class Searcher:
         """The same for a picture on the public web."""
         return self.add_picture(self.fetcher.fetch(address))
 
-    def look_up(self, words: str) -> list[Found]:
+    def look_up(self, words: str, hold: Callable[[bytes], str] | None = None) -> list[Found]:
         """Example pictures from the outside image search, if the settings name one."""
-        return find_examples(self.settings.image_search, words, self.fetcher, self.add_picture)
+        return find_examples(self.settings.image_search, words, self.fetcher, hold or self.add_picture)
 
     def picture(self, picture_id: str) -> Image:
         return self._pictures.image(picture_id)
@@ -203,6 +201,16 @@ class Searcher:
     def warm_up(self) -> None:
         """Load the models and indexes now, so that the first searcher does not wait for them."""
         self.search(" ".join(["warm", *self.generation.text.completions("", 5)]), limit=1)
+
+    def warm_up_examples(self) -> None:
+        """The same for what only pictures, objects and taught things need, which costs memory as well."""
+        annotations, layout = self.annotations, self.generation.layout
+        for keyframe in layout.order[layout.kind[layout.item[layout.order]] != AUDIO][:1].tolist():
+            self.search(instances=[{"keyframe": keyframe}], limit=1)
+        for field, names in (("concepts", annotations.concepts), ("taught", annotations.events)):
+            for name in names:
+                with suppress(TapseekError):  # its examples may have gone
+                    self.search(Query.model_validate({field: [name], "limit": 1}))
 
 
 def open(collection: str | os.PathLike[str]) -> Searcher:

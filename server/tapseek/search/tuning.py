@@ -102,7 +102,8 @@ def _gather(
     }
     for number, (_, (text, judged)) in enumerate(zip(ticks, topics, strict=True)):
         for model, found in evidence.items():
-            ranking = searchers[model].ranking(Query(text=text, sequences=False, group="item"), generation, Timings())
+            query = Query(text=text, sequences=False, read_filters=False, group="item")
+            ranking = searchers[model].ranking(query, generation, Timings())
             hits = ranking.page(0, CANDIDATES, Timings())
             items = generation.layout.item[[hit.keyframe for hit in hits]].tolist()
             found.relevant[number] = [judged.get(names[item], 0) > 0 for item in items]

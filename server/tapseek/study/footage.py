@@ -1,7 +1,6 @@
 """A study's own copies of media, made beforehand so that no participant waits for one on the clock."""
 
 import hashlib
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from tapseek.study.topics import Target
 
 class Footage:
     def __init__(self, folder: Path, generation: Generation) -> None:
-        self.playback = PlaybackCache(folder / "playback", sys.maxsize)  # never evicts
+        self.playback = PlaybackCache(folder / "playback", None)
         self._shown = folder / "shown"
         self._generation = generation
 
@@ -27,16 +26,13 @@ class Footage:
         name = hashlib.sha256(f"{item.hash} {target.start} {target.end}".encode()).hexdigest()[:24]
         path = self._shown / f"{name}.{'jpg' if item.kind == 'photo' else 'mp4'}"
         if not path.exists():
-            self._shown.mkdir(exist_ok=True)
-            partial = path.with_stem(f"{name}-part")
             try:
                 if item.kind == "photo":
-                    write_still(item.path, partial, item.turn)
+                    write_still(item.path, path, item.turn)
                 else:
-                    write_clip(item.path, partial, target.start or 0, target.end or item.duration or 0)
+                    write_clip(item.path, path, target.start or 0, target.end or item.duration or 0)
             except UnreadableError as error:
                 raise TapseekError(f"Cannot show {item.path} as a target: {error}") from None
-            partial.replace(path)
         return path
 
     def test_card(self) -> Path:

@@ -133,6 +133,8 @@ class Ledger:
                 save(replace(old, status="withdrawn", consent_version=None, consented_at=None)),
             )
             self.log.scrub()
+            for report in self.path.parent.glob("report.*"):
+                report.unlink()
             self._load(self.plan.simulated)
 
     def _load(self, simulated: bool) -> None:

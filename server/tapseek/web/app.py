@@ -27,6 +27,7 @@ from tapseek.web.lifelog import add_lifelog_routes
 from tapseek.web.messages import Credentials
 from tapseek.web.pages import add_pages
 from tapseek.web.routes import add_media_routes, add_search_routes
+from tapseek.web.teaching import add_teaching_routes
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +63,7 @@ class Server:
         add_media_routes(self.api, desk)
         add_example_routes(self.api, desk)
         add_lifelog_routes(self.api, desk)
+        add_teaching_routes(self.api, desk)
         self.app.after_request(self._add_headers)
         self.socketio.on_event("connect", self._connect)
         self.socketio.on_event("disconnect", self._disconnect)

@@ -17,10 +17,11 @@ def require(feature: str, disabled: Sequence[str]) -> None:
 
 
 def restrict_query(query: Query, disabled: Sequence[str]) -> Query:
+    conditions = [query.filters, *query.filters.any_of, *query.filters.none_of]
     used = {
         "text": query.text or query.then,
         "concepts": query.concepts or query.taught,
-        "similarity": query.similar_to is not None,
+        "similarity": query.similar_to is not None or any(one.same_scene is not None for one in conditions),
         "feedback": query.like or query.unlike,
         "sequences": query.then,
         "pictures": query.pictures or any(view.picture or view.mask for view in query.instances),

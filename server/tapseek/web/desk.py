@@ -1,7 +1,6 @@
 """Serves searches and logs them. A study puts its own rules on top, in `StudyDesk`."""
 
 import hashlib
-import os
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 from werkzeug.exceptions import Forbidden
 
 from tapseek.media.playback import PlaybackCache
+from tapseek.models.encoder import cores
 from tapseek.search.query import Query
 from tapseek.search.reply import Reply
 from tapseek.search.searcher import Searcher
@@ -43,7 +43,7 @@ class Desk:
         self.on_search: list[Callable[[Context, Query, Reply], None]] = []
         self.on_events: list[Callable[[Sequence[ClientEvent]], None]] = []
         # More searches at once would finish no sooner, and would take the processor from checks and thumbnails.
-        self._search_slots = threading.Semaphore(os.cpu_count() or 1)
+        self._search_slots = threading.Semaphore(cores())
         self._known_settings: set[str] = set()
 
     def warm_up(self) -> None:

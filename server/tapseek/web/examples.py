@@ -1,4 +1,4 @@
-"""Example pictures, from the searcher or from the web, and concepts taught by example."""
+"""Example pictures, from the searcher or from the web."""
 
 from functools import partial
 
@@ -7,14 +7,13 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from tapseek.search.fetching import LONGEST_ADDRESS
-from tapseek.search.image_search import Found, find_examples
+from tapseek.search.image_search import Found
 from tapseek.search.query import Strict
-from tapseek.search.reply import Summary
 from tapseek.web import conditions
 from tapseek.web.access import Caller
 from tapseek.web.api import Api, jpeg_response
 from tapseek.web.desk import Desk, Permit
-from tapseek.web.messages import Lesson, Named, Typed
+from tapseek.web.messages import Typed
 
 
 class Address(Strict):
@@ -64,22 +63,8 @@ def add_example_routes(api: Api, desk: Desk) -> None:
     def look_up(caller: Caller, body: Typed) -> Examples:
         """Ask the outside image search what some words look like."""
         hold = partial(desk.add_picture, permit_for(caller, "pictures", "outside"))
-        found = find_examples(searcher.settings.image_search, body.text, searcher.fetcher, hold)
+        found = searcher.look_up(body.text, hold)
         return {"examples": [{**one, **_picture(one["id"])} for one in found]}
-
-    @api.route("POST", "/api/concepts")
-    def teach(body: Lesson) -> Summary:
-        """Teach a concept, or add examples to one."""
-        desk.require_annotating()
-        searcher.teach_concept(body.name, body.examples, body.others)
-        return searcher.summary()
-
-    @api.route("POST", "/api/concepts/forget")
-    def forget(body: Named) -> Summary:
-        """Remove a taught concept and its examples."""
-        desk.require_annotating()
-        searcher.collection.annotations.forget("concept", body.name)
-        return searcher.summary()
 
 
 def _picture(held: str) -> Picture:

@@ -1,4 +1,4 @@
-"""Days, places, the map, labels and taught events."""
+"""Days, places, the map and labels."""
 
 import datetime
 
@@ -7,12 +7,11 @@ from typing_extensions import TypedDict
 
 from tapseek.collection.annotations import ACTIVITIES, Label
 from tapseek.search.query import Id, Query, Strict
-from tapseek.search.reply import Day, MapPoint, PlaceCount, Taught
+from tapseek.search.reply import Day, MapPoint, PlaceCount
 from tapseek.web import conditions
 from tapseek.web.access import Caller
 from tapseek.web.api import Api
 from tapseek.web.desk import Desk
-from tapseek.web.messages import Lesson, Named
 
 CENTURY = 100 * 366 * 86_400
 
@@ -71,17 +70,4 @@ def add_lifelog_routes(api: Api, desk: Desk) -> None:
         """Remove a label."""
         desk.require_annotating()
         store.remove_label(body)
-        return body
-
-    @api.route("POST", "/api/taught")
-    def teach(body: Lesson) -> Taught:
-        """Teach an event, or add examples to one."""
-        desk.require_annotating()
-        return searcher.teach(body.name, body.examples, body.others)
-
-    @api.route("POST", "/api/taught/forget")
-    def forget(body: Named) -> Named:
-        """Remove a taught event and its examples."""
-        desk.require_annotating()
-        store.forget("event", body.name)
         return body

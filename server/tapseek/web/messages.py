@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, JsonValue
 from typing_extensions import TypedDict
 
-from tapseek.collection import annotations
-from tapseek.search.query import Id, Name, Query, Strict, Text
+from tapseek.search.query import Name, Query, Strict, Text
 from tapseek.search.reply import Reply, Suggestion, Summary
 from tapseek.study.log import as_json
 
@@ -91,14 +90,3 @@ class Typed(Strict):
 
 class Suggestions(TypedDict):
     suggestions: list[Suggestion]
-
-
-class Named(Strict):
-    name: annotations.Name
-
-
-class Lesson(Named):
-    examples: list[Id] = Field(default=[], max_length=annotations.MOST_EXAMPLES)
-    """Keyframes that show it."""
-    others: list[Id] = Field(default=[], max_length=annotations.MOST_EXAMPLES)
-    """Keyframes that do not."""

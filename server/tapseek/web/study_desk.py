@@ -26,6 +26,7 @@ class StudyDesk(Desk):
 
     def warm_up(self) -> None:
         super().warm_up()
+        self.searcher.warm_up_examples()
         self.proctor.warm.set()
         for attempt in self.proctor.running():
             self.proctor.on_change(attempt.participant)

@@ -52,6 +52,7 @@ function ExampleOffers() {
   const store = useStore();
   const draft = store.page.draft.value;
   const picture = draft.pictures.at(-1);
+  const usesTaught = draft.concepts.some((name) => store.summary.value.taught_concepts.includes(name));
 
   function compareLooks() {
     log("same_look");
@@ -71,8 +72,13 @@ function ExampleOffers() {
       {hasExample(draft) && !draft.sameLook && store.can("sketch") && (
         <Offer kind="step" label="Same look" icon="brush" onClick={compareLooks} />
       )}
-      {draft.like.length > 1 && store.canTeach && (
-        <Offer kind="step" label="Teach as a concept…" icon="plus" onClick={() => store.show({ name: "teach" })} />
+      {(draft.like.length > 1 || usesTaught) && store.canTeach && (
+        <Offer
+          kind="step"
+          label={draft.like.length ? "Teach as a concept…" : "Taught concepts…"}
+          icon="plus"
+          onClick={() => store.show({ name: "teach" })}
+        />
       )}
     </>
   );

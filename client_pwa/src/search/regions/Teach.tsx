@@ -6,7 +6,7 @@ import type { Keyframe, Summary } from "../../api/types";
 import { withConcept } from "../state/draft";
 import { useStore } from "../state/store";
 
-const LONGEST_NAME = 60;
+const LONGEST_NAME = 80;
 
 function Examples({ title, keyframes }: { title: string; keyframes: Keyframe[] }) {
   if (!keyframes.length) return null;
@@ -63,7 +63,12 @@ export default function Teach() {
 
   return (
     <>
-      <p class="muted">Name what these have in common. It becomes a chip for everyone who searches here.</p>
+      <p class="muted">
+        {like.length
+          ? "Name what these have in common."
+          : "Mark some results with More like this, then name them here."}{" "}
+        It becomes a chip for everyone who searches here.
+      </p>
       <Examples title="Examples" keyframes={like} />
       <Examples title="Not examples" keyframes={unlike} />
       <form class="next-step" onSubmit={teach}>
@@ -77,7 +82,7 @@ export default function Teach() {
           onInput={(event) => setName(event.currentTarget.value)}
           autofocus
         />
-        <button type="submit" class="button primary" disabled={busy || !name.trim()}>
+        <button type="submit" class="button primary" disabled={busy || !name.trim() || !(like.length + unlike.length)}>
           {known ? "Add examples" : "Teach"}
         </button>
       </form>

@@ -77,8 +77,14 @@ export function toQuery(draft: Draft, hidden: readonly number[], can: (feature: 
     filters: draft.filters,
     literal: draft.literal,
     taught: draft.taught,
-    ...(draft.similar && { similar_to: draft.similar.id, group: can("grid") ? "shot" : "auto" }),
+    ...(draft.similar && { similar_to: draft.similar.id }),
+    ...(findsShots(draft) && can("grid") && { group: "shot" }),
   };
+}
+
+/** Similarity and objects ask for moments, so one video may give several results. */
+export function findsShots(draft: Draft): boolean {
+  return draft.similar !== null || draft.instances.length > 0;
 }
 
 export function hasExample(draft: Draft): boolean {

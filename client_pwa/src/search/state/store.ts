@@ -11,6 +11,7 @@ import {
   type Circled,
   type Draft,
   EMPTY,
+  findsShots,
   hasMark,
   isEmpty,
   isRanked,
@@ -264,7 +265,7 @@ export class Store {
 
   private get activity() {
     const shown = this.page.list.value?.draft ?? this.page.draft.value;
-    return isRanked(shown) && !shown.similar ? "searching" : "browsing";
+    return isRanked(shown) && !findsShots(shown) ? "searching" : "browsing";
   }
 
   /** True when a list lacks items that are no longer hidden, or is empty and so can fill without a jump. */

@@ -81,7 +81,7 @@ export function About({ details }: { details: Details }) {
           Before and after
         </button>
       )}
-      {store.can("filters") && inDay && (
+      {store.can("filters") && store.can("similarity") && inDay && (
         <button type="button" class="button" onClick={() => filterBy({ same_scene: inDay.id })}>
           <Icon name="similar" />
           Same scene

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from tapseek.collection import terms
 from tapseek.collection.arrays import Ids, Mask, Scores, ranges, top
 from tapseek.collection.generation import Generation
-from tapseek.collection.layout import DAY, PHOTO
+from tapseek.collection.layout import DAY
 from tapseek.search.fusion import Fusion
 from tapseek.search.sequence import TIMELINE_SPACING, range_max
 from tapseek.search.sources.source import Source
+from tapseek.search.sources.visual import sample_of
 
 UNITS = {"second": 1, "sec": 1, "minute": 60, "min": 60, "hour": 3600, "day": DAY, "week": 7 * DAY, "month": 30 * DAY}
 _COUNTED = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -77,8 +78,7 @@ class GapSource(Source):
     def __init__(self, generation: Generation, gap: Gap, step: Fusion, label: str) -> None:
         self.label, self._generation, self._gap = label, generation, gap
         nominated = np.unique(step.candidates(generation.present, _CANDIDATES))
-        order = generation.layout.order
-        scores = step.parts(np.append(nominated, order[:: max(1, len(order) // 512)])).sum(axis=0)[: len(nominated)]
+        scores = step.parts(np.append(nominated, sample_of(generation))).sum(axis=0)[: len(nominated)]
         kept = top(scores, _CANDIDATES)
         kept = kept[np.argsort(self._moments(nominated[kept]), kind="stable")]
         self._keyframes, self._times = nominated[kept], self._moments(nominated[kept])
@@ -134,9 +134,8 @@ class GapSource(Source):
         """Seconds on one clock for all that was dated by its camera. Anything else has a stretch far from the rest."""
         layout = self._generation.layout
         item = layout.item[keyframes]
-        dated = ~np.isnan(layout.taken_at[item]) & ((layout.kind[item] == PHOTO) | ~np.isnan(layout.lat[item]))
         apart = -1e11 - layout.timeline[layout.place[keyframes]] * TIMELINE_SPACING
-        return np.where(dated, layout.taken_at[item], apart) + layout.time[keyframes]
+        return np.where(self._generation.dated[item], layout.taken_at[item], apart) + layout.time[keyframes]
 
 
 def _has_object(match: re.Match[str]) -> bool:

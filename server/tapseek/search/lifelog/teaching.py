@@ -4,27 +4,25 @@ Thresholds, weights and the width of smoothing are all judged on examples that w
 ridge regression gives the weights, where the paper has a conditional random field.
 """
 
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tapseek.collection.annotations import Example
 from tapseek.collection.arrays import Ids, Mask, Scores
 from tapseek.collection.diary import Diary
 from tapseek.collection.generation import Generation
 from tapseek.collection.segmentation import BREAK_SECONDS
-from tapseek.errors import NotFoundError, TapseekError
 from tapseek.media.flaws import CLEAR
+from tapseek.search.lessons import occasion_of, training_set
 from tapseek.search.lifelog.features import Feature, Fitted, features_of
 from tapseek.search.sources.source import Source
+from tapseek.search.sources.visual import neutral_for_sound
 
 WIDTHS = (0, 1, 2, 4, 8)  # photos on each side
 FOLDS = 3
-BACKGROUND = 600
 # With a few examples every feature can look perfect, so weights are drawn towards these shares.
 PRIOR = {"name": 2, "objects": 2, "scenes": 2, "detections": 1, "people": 0.5, "place": 1, "time": 1}
 PRIOR_STRENGTH = 2.0
@@ -65,38 +63,10 @@ class TaughtSource(Source):
         return self._generation.vectors.nearest(self._model.probe(), depth, allowed, self._method)
 
     def scores(self, keyframes: Ids) -> Scores:
-        return self._model.scores(self._generation, keyframes)
+        return neutral_for_sound(self._generation, keyframes, self._model.scores(self._generation, keyframes))
 
     def weight(self, low: float, high: float) -> float:
         return self._weight
-
-
-def marked_keyframes(generation: Generation, examples: Sequence[Example]) -> tuple[Ids, Mask]:
-    """The examples that the collection holds, and which of them show the event."""
-    marked = {}
-    for example in examples:
-        with suppress(NotFoundError):
-            item = generation.item_with_hash(example.hash)
-            times = generation.layout.time[item.first_keyframe : item.first_keyframe + item.keyframes]
-            marked[item.first_keyframe + int(np.abs(times - example.time).argmin())] = example.positive
-    return np.array(list(marked), np.intp), np.array(list(marked.values()), bool)
-
-
-def training_set(
-    generation: Generation, name: str, marked: Ids, shows: Mask, unmarked: Ids | None = None
-) -> tuple[Ids, Mask]:
-    """Adds a sample of `unmarked`, by default of everything, to stand for what the event is not."""
-    if not shows.any():
-        raise TapseekError(f"No example of “{name}” is in the collection any more. Teach it again, or forget it.")
-    pool = generation.layout.order if unmarked is None else unmarked
-    background = pool[:: 1 + len(pool) // BACKGROUND]
-    # The photos around an example probably show the event too, though nobody marked them.
-    background = background[~np.isin(_occasion(generation, background), _occasion(generation, marked[shows]))]
-    background = np.setdiff1d(background, marked)
-    keyframes, shows = np.append(marked, background), np.append(shows, np.zeros(len(background), bool))
-    if shows.all():
-        raise TapseekError(f"Everything here looks like an example of “{name}”. Mark some photos that do not show it.")
-    return keyframes, shows
 
 
 def learn(
@@ -132,17 +102,9 @@ def learn(
     return model if "smoothing" in without else replace(model, width=max(WIDTHS, key=quality))
 
 
-def _occasion(generation: Generation, keyframes: Ids) -> NDArray:
-    """The diary's event for a dated photo, and else a negative number for the item."""
-    position = generation.diary.position[keyframes]
-    occasion = -1 - generation.layout.item[keyframes]
-    occasion[position >= 0] = generation.diary.event[position[position >= 0]]
-    return occasion
-
-
 def _folds(generation: Generation, keyframes: Ids, shows: Mask) -> list[tuple[Mask, Mask]]:
     """What to fit on and what to judge on. Photos of one occasion are too alike to test each other."""
-    _, occasion = np.unique(_occasion(generation, keyframes[shows]), return_inverse=True)
+    _, occasion = np.unique(occasion_of(generation, keyframes[shows]), return_inverse=True)
     count = min(FOLDS, occasion.max() + 1, np.count_nonzero(~shows))
     if count == 1:
         return [(np.ones(len(shows), bool),) * 2]

@@ -33,14 +33,14 @@ class EmbeddingSource(SampledSource):
     """A list whose best keyframes lie nearest to `probe`, so that one scan of the index serves several lists."""
 
     def __init__(self, generation: Generation, probe: Vectors, method: str) -> None:
-        self._generation, self.probe, self._method = generation, probe.astype(np.float32), method
+        self._generation, self.probe, self.method = generation, probe.astype(np.float32), method
 
     @abstractmethod
     def gradient(self) -> Vectors:
         """Roughly how its part of a fused score rises with a keyframe's embedding."""
 
     def best(self, allowed: Mask, depth: int, probes: Vectors | None = None) -> Ids:
-        return self._generation.vectors.nearest(self.probe if probes is None else probes, depth, allowed, self._method)
+        return self._generation.vectors.nearest(self.probe if probes is None else probes, depth, allowed, self.method)
 
 
 class VectorSource(EmbeddingSource):

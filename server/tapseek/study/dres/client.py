@@ -93,6 +93,7 @@ class DresClient:
         self._token = ""
 
     def login(self) -> None:
+        self._http.cookies.clear()
         response = self._send("login", self._credentials)
         if response.status_code == 401:
             raise DresError(f"DRES at {self.url} refused the user name or the password.")
@@ -107,8 +108,10 @@ class DresClient:
     def evaluations(self) -> list[Evaluation]:
         return self._parse(self._call("client/evaluation/list"), list[Evaluation])
 
-    def state(self, evaluation: str) -> State:
-        return self._parse(self._call(f"evaluation/{_segment(evaluation)}/state"), State)
+    def state(self, evaluation: str) -> State | None:
+        """None where the organisers keep it from participants."""
+        response = self._call(f"evaluation/{_segment(evaluation)}/state")
+        return None if response.status_code == 403 else self._parse(response, State)
 
     def current_task(self, evaluation: str) -> Task | None:
         response = self._call(f"client/evaluation/currentTask/{_segment(evaluation)}")
@@ -154,7 +157,8 @@ class DresClient:
                 f"{self.url}/api/v2/{path}",
                 json=body,
                 # As a cookie, the token stays out of addresses, and so out of logs and messages.
-                headers={"Cookie": f"SESSIONID={self._token}"},
+                # DRES would take any cookie that came with a login, even an empty one, for the new token.
+                headers={} if path == "login" else {"Cookie": f"SESSIONID={self._token}"},
                 timeout=self._timeout,
                 allow_redirects=False,  # the password goes to the given address and no other
             )

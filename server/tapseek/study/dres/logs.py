@@ -2,13 +2,13 @@
 
 import queue
 import threading
-import time
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from tapseek.errors import NotFoundError
 from tapseek.search.query import Query
 from tapseek.study.dres.client import DresClient, DresError, NoReplyError
+from tapseek.study.log import now
 
 BACKLOG = 1000
 TRIES = 3
@@ -29,7 +29,7 @@ CATEGORIES = {
 
 
 def now_ms() -> int:
-    return round(time.time() * 1000)
+    return round(now())
 
 
 def event(timestamp: int, category: str, kind: str, value: object) -> Json:

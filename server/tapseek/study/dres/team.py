@@ -82,7 +82,7 @@ class Team:
                 "version": self._version,
                 "evaluations": [{"id": entry.id, "name": entry.name} for entry in self._evaluations],
                 "evaluation": self._evaluation,
-                "task": state and task and _task_view(state, task),
+                "task": task and _task_view(state, task),
                 "feed": [asdict(entry) for entry in reversed(feed[-FEED_LENGTH:])],
                 "problem": self._problem,
                 "lost_logs": self._logs.lost,
@@ -100,13 +100,13 @@ class Team:
             evaluation, task_id = self._evaluation, self._task_id()
             if evaluation is None:
                 raise TapseekError("Nothing was submitted: no DRES evaluation is running, or none has been chosen.")
-            feed = self._feeds.setdefault(task_id, {})
+            feed, official_id = self._feeds.setdefault(task_id, {}), self._state.task_id if self._state else None
             fresh = [entry for entry in entries if self._admit(entry, feed)]
         self._changed()
         for entry in fresh:
             # DRES would count the rest of a slow batch against the next task.
             late = task_id is not None and self._task_id() != task_id
-            outcome = TOO_LATE if late else self._client.submit(evaluation, task_id, entry.answer.for_dres())
+            outcome = TOO_LATE if late else self._client.submit(evaluation, official_id, entry.answer.for_dres())
             with self._lock:
                 entry.status, entry.message = outcome.status, outcome.message
             self._changed()
@@ -149,7 +149,7 @@ class Team:
         return self._evaluations, self._evaluation, self._state, self._task, self._problem
 
     def _task_id(self) -> str | None:
-        return self._state.task_id if self._state else None
+        return self._state.task_id if self._state else self._task.name if self._task else None
 
     def _admit(self, entry: Entry, feed: dict[str, Entry]) -> bool:
         """Put an entry in the feed, and say whether it should go to DRES."""
@@ -172,11 +172,11 @@ class Team:
             self.refresh()
 
 
-def _task_view(state: State, task: Task) -> dict[str, Any]:
+def _task_view(state: State | None, task: Task) -> dict[str, Any]:
     return {
-        "id": state.task_id,
+        "id": state.task_id if state else task.name,
         "name": task.name,
         "group": task.task_group,
-        "status": state.task_status,
-        "seconds_left": max(0, state.time_left),
+        "status": state.task_status if state else "RUNNING",
+        "seconds_left": max(0, state.time_left) if state else None,
     }

@@ -1,11 +1,10 @@
 """A group's best task on each topic as a run, in the formats of TREC, TRECVID and NTCIR."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import quote
 from xml.etree import ElementTree
 
+from tapseek.search.evaluation import one_word
 from tapseek.study.analysis.tasks import TaskResult
 from tapseek.study.export.tables import as_text
 from tapseek.study.records import StudyData
@@ -36,7 +35,7 @@ def answers(task: TaskResult) -> dict[str, float]:
 
 def trec_run(run: Run) -> str:
     return "".join(
-        f"{_token(task.topic.id)} Q0 {_token(item)} {rank} {1 / rank:.6f} {run.name}\n"
+        f"{one_word(task.topic.id)} Q0 {one_word(item)} {rank} {1 / rank:.6f} {run.name}\n"
         for task in run.tasks
         for rank, item in enumerate(answers(task), 1)
     )
@@ -49,7 +48,7 @@ def trec_qrels(data: StudyData, results: Sequence[TaskResult]) -> str:
         if check.judged and check.item and check.verdict in ("CORRECT", "WRONG"):
             pair = check.topic, check.item
             grades[pair] = max(grades.get(pair, 0), int(check.verdict == "CORRECT"))
-    return "".join(f"{_token(topic)} 0 {_token(item)} {grade}\n" for (topic, item), grade in sorted(grades.items()))
+    return "".join(f"{one_word(topic)} 0 {one_word(item)} {grade}\n" for (topic, item), grade in sorted(grades.items()))
 
 
 def trecvid_xml(run: Run, priority: int) -> bytes:
@@ -79,14 +78,9 @@ def ntcir_run(run: Run) -> str:
     lines = ["GROUP-ID, RUN-ID, TOPIC-ID, IMAGE-ID, SECONDS-ELAPSED, SCORE"]
     for task in run.tasks:
         for rank, (item, seconds) in enumerate(list(answers(task).items())[:NTCIR_LIMIT], 1):
-            topic_id, image = (as_text(_token(name, r'[\s,"]')) for name in (task.topic.id, item))
+            topic_id, image = (as_text(one_word(name, r'[\s,"]')) for name in (task.topic.id, item))
             lines.append(f"Tapseek, {run.name}, {topic_id}, {image}, {seconds:.0f}, {1 / rank:.4f}")
     return "\n".join(lines) + "\n"
-
-
-def _token(name: str, separators: str = r"\s") -> str:
-    """These formats have no quoting, so a separator inside a name is percent-encoded."""
-    return re.sub(separators, lambda match: quote(match[0]), name)
 
 
 def _printable(text: str) -> str:
