@@ -12,7 +12,7 @@ test("removing every chip leaves an empty query", () => {
     concepts: ["beach", "night"],
     similar: keyframe(0),
     pictures: [{ id: "p", thumbnail: "/p" }],
-    sameLook: true,
+    sameLook: false,
     instances: [
       {
         keyframe: 9,
@@ -32,7 +32,7 @@ test("removing every chip leaves an empty query", () => {
     taught: ["lunch"],
     filters: { after: "2024-05-18T00:00:00", near: { lat: 0, lon: 0, km: 1 } },
   };
-  for (let left = 14; left > 0; left--) {
+  for (let left = 13; left > 0; left--) {
     expect(isEmpty(draft)).toBe(false);
     expect(chipsOf(draft)).toHaveLength(left);
     draft = chipsOf(draft)[left % 3 ? 0 : left - 1]?.without as Draft;
@@ -56,7 +56,7 @@ test("a like replaces a dislike, and feedback stays within the server's limits",
 test("similarity asks for shots unless the grid is switched off", () => {
   const draft = { ...EMPTY, similar: keyframe(0) };
   expect(toQuery(draft, [], everything)).toMatchObject({ similar_to: 0, group: "shot" });
-  expect(toQuery(draft, [], (feature) => feature !== "grid").group).toBe("auto");
+  expect(toQuery(draft, [], (feature) => feature !== "grid").group).toBeUndefined();
 });
 
 test("a suggested concept takes the place of the words that began to spell it", () => {
