@@ -1,7 +1,7 @@
 """Does a five-word quote find its video, which has no subtitles? python experiments/quotes.py
 
 Each recording of speech becomes a video: a silent lead of random length, then the voice, over shots of four seconds.
-Quotes come from the reference transcripts. These have no times, so a quote's time is estimated from its letters.
+Every five words of a reference transcript make a quote, whose time is estimated from its letters.
 """
 
 import random
@@ -17,7 +17,7 @@ from tapseek.media.sound import mono_samples
 from tapseek.media.tables import read_table
 from tapseek.models.speech import RATE
 
-SHOT_SECONDS, QUOTE_WORDS, QUOTES_OF_EACH = 4, 5, 3
+SHOT_SECONDS, QUOTE_WORDS = 4, 5
 
 
 def write_video(path: Path, voice: Path, lead: int, chance: random.Random) -> None:
@@ -40,8 +40,7 @@ def main() -> None:
     for number, (name, seconds, text) in enumerate(read_table(speech / "transcripts.tsv")[1:]):
         chance, said = random.Random(number), text.split()
         lead = chance.randrange(12)
-        starts = range(len(said) - QUOTE_WORDS + 1)
-        for start in chance.sample(starts, min(QUOTES_OF_EACH, len(starts))):
+        for start in range(len(said) - QUOTE_WORDS + 1):
             quote = " ".join(said[start : start + QUOTE_WORDS])
             through = (len(" ".join(said[:start])) + len(quote) / 2) / len(text)
             quotes.append((" ".join(words(quote)), f"{number}", lead + through * float(seconds)))

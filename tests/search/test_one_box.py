@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tapseek
-from tapseek.collection import terrier
+from tapseek.collection import terms, terrier
 from tapseek.demo import EXAMPLES
 from tapseek.search.searcher import Searcher
 
@@ -156,3 +156,7 @@ def test_editing_the_concepts_needs_no_indexing(collection_path, tmp_path):
 def test_an_unknown_keyframe_is_named(searcher, fields):
     with pytest.raises(tapseek.TapseekError, match="no keyframe 1000000"):
         searcher.search(**fields)
+
+
+def test_spelt_numbers_and_titles_meet_their_transcribed_forms():
+    assert terms.word_terms("Mister Lee has fifteen") == terms.word_terms("Mr. Lee has 15")

@@ -19,6 +19,15 @@ STOP_WORDS = frozenset(
     with you your""".split()  # noqa: SIM905
 )
 
+# Speech is transcribed with digits and abbreviations, which people may spell out.
+_COUNTS = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+eighteen nineteen twenty""".split()  # noqa: SIM905
+_TENS = ("thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_WRITTEN = {
+    word: str(number) for number, word in [*enumerate(_COUNTS, 2), *zip(range(30, 100, 10), _TENS, strict=True)]
+}
+_WRITTEN |= {f"{word}th": number for word, number in _WRITTEN.items()} | {"mister": "mr", "missus": "mrs"}
+
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # Scripts without spaces give a word for each character, and their pairs then act as words.
 WORD = regex.compile(rf"(?V1){_UNSPACED}\p{{M}}*|\p{{N}}+|[[\p{{L}}\p{{M}}]--{_UNSPACED}]+")
@@ -52,7 +61,7 @@ def split_camel_case(text: str) -> str:
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
     # A stemmer must not be shared between threads, and costs next to nothing to make.
-    return _term(Stemmer.Stemmer("english", 0).stemWord(word.lstrip("0") or "0"))
+    return _term(Stemmer.Stemmer("english", 0).stemWord(_WRITTEN.get(word) or word.lstrip("0") or "0"))
 
 
 @lru_cache(maxsize=200_000)

@@ -16,6 +16,8 @@ from tapseek.search.sources.wording import SHORTEST_QUOTATION, Wording
 # MinMax lifts a list's best hit to 1 even if it is junk. A steep curve keeps chance matches of a word or two small,
 # and it is steeper still for a description of a picture, which the visual list answers better than any part of it.
 STEEPNESS, STEEPEST = 2.5, 10.0
+# Speech is misheard, so there a quotation of this many words loses little for lacking one.
+LONG_QUOTATION, GENTLE = 4, 0.8
 _SAMPLES_OF_AN_ITEM = 4
 
 
@@ -103,12 +105,14 @@ def text_sources(generation: Generation, text: str, allowed: Mask, settings: Set
         "phonetic": wording.phonetic(text, is_indexed),
         "screen": wording.on_screen(text),
     }
-    steepness = min(STEEPEST, STEEPNESS * max(1, wording.descriptiveness(text)))
+    describes = min(STEEPEST, STEEPNESS * wording.descriptiveness(text))
+    forgiving = ("speech", "phonetic") if len(exact.pairs) + 1 >= LONG_QUOTATION else ()
+    steepness = {name: max(describes, GENTLE if name in forgiving else STEEPNESS) for name in readings}
     used = {name: words for name, words in readings.items() if getattr(settings.weights, name) and words.terms}
     return [
         source
         for name, words in used.items()
-        if (source := TextSource(name, generation, words, allowed, settings, steepness))
+        if (source := TextSource(name, generation, words, allowed, settings, steepness[name]))
     ]
 
 
