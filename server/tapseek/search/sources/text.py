@@ -16,8 +16,8 @@ from tapseek.search.sources.wording import SHORTEST_QUOTATION, Wording
 # MinMax lifts a list's best hit to 1 even if it is junk. A steep curve keeps chance matches of a word or two small,
 # and it is steeper still for a description of a picture, which the visual list answers better than any part of it.
 STEEPNESS, STEEPEST = 2.5, 10.0
-# Speech is misheard, so there a quotation of this many words loses little for lacking one.
-LONG_QUOTATION, GENTLE = 4, 0.8
+# Speech is misheard. So where some of the words were heard in their order, the curve is this share as steep.
+MISHEARD = 0.15
 _SAMPLES_OF_AN_ITEM = 4
 
 
@@ -88,7 +88,8 @@ class TextSource(Source):
         share = sum(clue.share * held(clue.terms) ** 2 for clue in self.wording.clues)
         pairs = list(dict.fromkeys(self.wording.pairs))
         quoted = held(pairs) if len(pairs) >= SHORTEST_QUOTATION - 1 else np.zeros(len(self._documents))
-        return np.maximum(share, quoted**2) ** steepness + 2 * quoted**6
+        forgiven = (quoted > 0) & (self.name == "speech" and steepness == STEEPNESS)
+        return np.maximum(share, quoted**2) ** (steepness * np.where(forgiven, MISHEARD, 1)) + 2 * quoted**6
 
 
 def text_sources(generation: Generation, text: str, allowed: Mask, settings: Settings) -> list[Source]:
@@ -105,14 +106,12 @@ def text_sources(generation: Generation, text: str, allowed: Mask, settings: Set
         "phonetic": wording.phonetic(text, is_indexed),
         "screen": wording.on_screen(text),
     }
-    describes = min(STEEPEST, STEEPNESS * wording.descriptiveness(text))
-    forgiving = ("speech", "phonetic") if len(exact.pairs) + 1 >= LONG_QUOTATION else ()
-    steepness = {name: max(describes, GENTLE if name in forgiving else STEEPNESS) for name in readings}
+    steepness = min(STEEPEST, STEEPNESS * max(1, wording.descriptiveness(text)))
     used = {name: words for name, words in readings.items() if getattr(settings.weights, name) and words.terms}
     return [
         source
         for name, words in used.items()
-        if (source := TextSource(name, generation, words, allowed, settings, steepness[name]))
+        if (source := TextSource(name, generation, words, allowed, settings, steepness))
     ]
 
 
