@@ -57,12 +57,12 @@ def test_a_time_that_is_not_in_seconds_is_named(given, folder):
 
 
 def test_videos_without_files_are_not_missing_and_get_their_files_later(given, media, folder, index):
+    (media / "videos").mkdir()
+    (media / "biology_lesson.mp4").rename(media / "videos" / "biology_lesson.mp4")
     import_keyframes(*given, "fast", folder)
     collection = tapseek.open(folder).collection
     assert (status(collection)["missing"], remove(collection, missing=True)) == ([], 0)
     index([])
-    (media / "videos").mkdir()
-    (media / "biology_lesson.mp4").rename(media / "videos" / "biology_lesson.mp4")
     for source in (media / "videos", None):
         import_keyframes(*given, "fast", folder, source)
         assert [item.name for item in collection.current().items()] == ["00031", "biology_lesson", "c"]

@@ -150,8 +150,8 @@ def _check_model(encoder: ImageEncoder, rows: list[_Row], vectors: NDArray) -> N
 
 def _drop_stand_ins(writer: Writer) -> None:
     """Those of videos that have since been imported with their files."""
-    sql = """SELECT path FROM items AS old WHERE modified_ns = 0 AND NOT removed AND EXISTS
-    (SELECT 1 FROM items WHERE stem = old.stem AND kind = old.kind AND modified_ns)"""
+    sql = """WITH named AS MATERIALIZED (SELECT files.path, size, stem, kind FROM files JOIN items ON id = item)
+    SELECT path FROM named WHERE NOT size AND (stem, kind) IN (SELECT stem, kind FROM named WHERE size)"""
     if paths := writer.rows(sql):
         with writer.transaction():
             for (path,) in paths:

@@ -19,6 +19,7 @@ GRID = (0, 0.25, 0.5, 0.75, 1.1, 1.5, 2.25, 3.5)
 FOLDS = 5
 FEWEST_TOPICS = 2 * FOLDS
 CANDIDATES = 200
+OUTSIDE = 1000  # more than any score, as what fails a filter that was read from the words comes last
 # A change must win this many topics' worth of reciprocal rank, or it is probably chance.
 SMALLEST_GAIN = 0.75
 
@@ -102,14 +103,16 @@ def _gather(
     }
     for number, (_, (text, judged)) in enumerate(zip(ticks, topics, strict=True)):
         for model, found in evidence.items():
-            query = Query(text=text, sequences=False, read_filters=False, group="item")
+            query = Query(text=text, sequences=False, group="item")
             ranking = searchers[model].ranking(query, generation, Timings())
             hits = ranking.page(0, CANDIDATES, Timings())
             items = generation.layout.item[[hit.keyframe for hit in hits]].tolist()
             found.relevant[number] = [judged.get(names[item], 0) > 0 for item in items]
-            for source, column in zip(ranking.sources, np.array([hit.parts for hit in hits]).T, strict=True):
-                # Any further list that describes pictures counts as part of the visual one.
-                found.parts[number, :, LISTS.index(source.name) if source.name in LISTS else 0] += column
+            for rank, hit in enumerate(hits):
+                found.parts[number, rank, 0] = -OUTSIDE * hit.outside
+                for source, part in zip(hit.sources, hit.parts, strict=True):
+                    # Any further list, such as that of regions, counts as part of the visual one.
+                    found.parts[number, rank, LISTS.index(source.name) if source.name in LISTS else 0] += part
     return evidence
 
 
