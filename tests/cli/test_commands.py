@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
@@ -82,9 +83,10 @@ def test_without_java_the_command_says_so_and_ranks_alike(collection_path, tmp_p
 def test_tune_stores_weights_that_do_better_on_held_out_topics(collection_path, tmp_path):
     folder = shutil.copytree(collection_path, tmp_path / "copy")
     change_settings(folder / "settings.toml", weights={"metadata": 0.0, "phonetic": 0.0})
-    photos = [item.name for item in tapseek.open(folder).items() if item.kind == "photo"]
+    dated = [item for item in tapseek.open(folder).items() if item.kind == "photo"]
     topics, qrels = tmp_path / "topics.tsv", tmp_path / "qrels.txt"
-    topics.write_text("".join(f"t{number}\t{name} on a Saturday\n" for number, name in enumerate(photos)))
+    photos, days = [item.name for item in dated], [datetime.fromisoformat(item.taken_at) for item in dated]
+    topics.write_text("".join(f"t{number}\t{name} on a {days[number]:%A}\n" for number, name in enumerate(photos)))
     qrels.write_text("".join(f"t{number} 0 {name} 1\n" for number, name in enumerate(photos)))
     options = ["-c", folder, "--topics", topics, "--qrels", qrels, "--json"]
     before = json.loads(run("evaluate", *options).stdout)["RR"]
