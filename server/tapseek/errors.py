@@ -21,13 +21,15 @@ class UnreadableError(TapseekError):
 
 
 def explain(error: "ValidationError") -> str:
-    """Name the first few faulty fields and what is wrong with each. Values are left out: they may be secrets."""
+    """Name the first few faulty fields and what is wrong with each. Free text is left out: it may be a secret."""
     problems = []
     for problem in error.errors()[:3]:
         place = ".".join(str(part)[:60] for part in problem["loc"])
         reason = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "extra_forbidden":
             reason = "there is no such field; check its spelling"
+        elif problem["type"] == "literal_error":
+            reason = f"{str(problem['input'])[:60]!r} is not known. {reason}"
         problems.append(f"{place}: {reason}" if place else reason)
     return "; ".join(problems)
 

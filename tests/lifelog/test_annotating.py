@@ -71,6 +71,7 @@ def test_a_lesson_that_cannot_be_learned_is_refused_and_leaves_nothing(own, name
     "content",
     [
         b"start,end,activity\n2019-05-11 16:00,2019-05-11 16:01:30,gardening\n",
+        b"start,end,activity\n11 May 2019 4:00 PM,2019-05-11 4:01:30 PM,gardening\n",
         "My labels\r\nActivity;From;To\r\n Gardening ;2019/05/11 16:00;2019-05-11T16:01:30+03:00\r\n".encode("utf-16"),
     ],
 )

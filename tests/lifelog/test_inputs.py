@@ -21,7 +21,7 @@ TRACK = """<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1"><trk><tr
 
 
 def described(folder, name, files):
-    (folder / "photos").mkdir()
+    (folder / "photos").mkdir(exist_ok=True)
     Image.new("RGB", (8, 8)).save(folder / "photos" / name, "JPEG")
     for path, content in files.items():
         (folder / path).parent.mkdir(exist_ok=True)
@@ -67,11 +67,13 @@ def test_the_tables_of_2022_list_images_and_may_lack_cells(tmp_path):
         "lsc22_metadata.csv": "\ufeff,minute_id,local_time,latitude,longitude,semantic_name,time_zone,ImageID\n"
         "0,20191011_0528,,,,,,\n"
         "1,20191011_0529,,13.75,100.5,,Asia/Bangkok,\"['20191011_052901_000.jpg', '20191011_052933_000.jpg']\"\n",
-        "lsc22_visual_concepts.csv": 'ImageID,Tags,Caption\n20191011_052933_000.jpg,"statue,gold",a shrine\n',
+        "lsc22_visual_concepts.csv": 'ImageID,Tags,OCR,Caption\n20191011_052933_000.jpg,"statue,gold",EXIT,a shrine\n',
     }
     description = described(tmp_path, "20191011_052933_000.jpg", tables)
     assert (description.capture.taken_at, description.capture.lat) == (datetime(2019, 10, 11, 12, 29, 33), 13.75)
-    assert (description.description, description.tags) == ("a shrine", ("statue", "gold"))
+    assert (description.description, description.tags) == ("EXIT a shrine", ("statue", "gold"))
+    before = described(tmp_path, "20191011_052810_000.jpg", tables).capture
+    assert (before.taken_at, before.lat) == (datetime(2019, 10, 11, 12, 28, 10), 13.75)
 
 
 def test_districts_belong_to_their_city_and_borders_are_kept():

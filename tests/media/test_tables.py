@@ -81,3 +81,11 @@ def test_an_unrelated_table_is_ignored_and_a_faulty_one_is_named(tmp_path):
     (tmp_path / "broken.xlsx").write_text("not a workbook")
     (tmp_path / "bare.csv").write_text("a.jpg,A fine day\n")
     assert sorted(path.name for path, _ in described(photo).problems) == ["bare.csv", "broken.xlsx"]
+
+
+def test_words_after_an_unquoted_comma_are_kept_and_the_row_is_named(tmp_path):
+    write_photo(photo := tmp_path / "beach.jpg")
+    (tmp_path / "titles.csv").write_text("file,title\nbeach.jpg,Sun, sea and sand\n")
+    found = described(photo)
+    assert (found.title, found.description) == ("Sun", "sea and sand")
+    assert "too many cells" in found.problems[0][1]

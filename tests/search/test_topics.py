@@ -107,3 +107,9 @@ def test_any_text_survives_a_spreadsheets_csv(tmp_path_factory, texts, separator
 def test_the_msrvtt_topics_each_have_one_target(shared):
     topics, qrels = read_topics(shared / "data/msrvtt-300/topics.tsv"), read_qrels(shared / "data/msrvtt-300/qrels.txt")
     assert (len(topics), set(topics), qrels["t1"]) == (300, set(qrels), {"video7028": 1})
+
+
+def test_a_header_that_is_not_known_is_not_taken_for_a_topic(tmp_path):
+    (path := tmp_path / "topics.csv").write_text("Nr,Beschreibung\n1,a man\n2,a dog\n")
+    with pytest.raises(TapseekError, match="looks like a header"):
+        read_topics(path)

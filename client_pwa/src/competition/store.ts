@@ -75,7 +75,7 @@ function show(next: View): void {
   view.value = next;
   if (next.task?.id && next.task.id !== taskId.value) {
     taskId.value = next.task.id;
-    tray.value &&= [];
+    tray.value = null;
     failure.value = null;
   }
 }
@@ -107,8 +107,10 @@ function answerFor({ id, time }: Moment): Answer {
 
 export function pick(moment: Moment): void {
   if (!tray.value) submit([answerFor(moment)]);
-  else if (!tray.value.some(({ id, time }) => id === moment.id && time === moment.time))
-    tray.value = [...tray.value, moment];
+  else {
+    const others = tray.value.filter(({ id, time }) => id !== moment.id || time !== moment.time);
+    tray.value = others.length < tray.value.length ? others : [...others, moment];
+  }
 }
 
 export async function submitTray(): Promise<void> {

@@ -42,6 +42,7 @@ export function Ready({ state, next }: { state: State; next: Brief }) {
       <LastTask last={state.last} />
       <h1>{nameOf(next, state)}</h1>
       <p>{INSTRUCTIONS[next.kind]}</p>
+      {next.other_tools && <p>From this task on, the search screen offers a different set of tools.</p>}
       <p class="muted">
         You have {clock(next.limit)} from when you tap Start.{" "}
         {state.scored ? "Each wrong answer costs points." : "A wrong answer costs nothing."}{" "}

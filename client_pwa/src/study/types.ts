@@ -35,6 +35,7 @@ export interface Brief {
   number: number;
   kind: TopicKind;
   limit: number;
+  other_tools: boolean;
 }
 
 export interface Task extends Brief {

@@ -1,9 +1,11 @@
 """`tapseek index`."""
 
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +53,12 @@ def index(media: Sequence[Path], folder: Path | None, serve: bool, serving: Serv
         raise click.UsageError("--port, --lan, --https and --allow-host go with --serve.")
     if options["stages"] is not None:
         options["stages"] = options["stages"].replace(",", " ").split()
-    outcome = indexing.index(media, folder, **options)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        outcome = indexing.index(media, folder, **options)
+    except KeyboardInterrupt:
+        click.echo("Indexing stopped. Finished files are kept, and the same command carries on.", err=True)
+        raise SystemExit(130) from None
     summary = f"{folder} has {counted(outcome.items, 'item')}, {outcome.added:,} of them new."
     if outcome.skipped:
         summary += f" {counted(len(outcome.skipped), 'file')} could not be read; `tapseek status` says why."
@@ -71,5 +78,7 @@ def index_and_serve(media: Sequence[Path], folder: Path, serving: Serving, **opt
         serve_collection(collection, serving, on_ready=lambda: indexers.append(subprocess.Popen(command)))
     finally:
         for indexer in indexers:
+            with suppress(subprocess.TimeoutExpired):
+                indexer.wait(1)  # a Ctrl-C has reached it too, and it is tidying up
             indexer.terminate()
             indexer.wait()

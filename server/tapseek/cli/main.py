@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sqlite3
 import sys
 from importlib import import_module
 from typing import Any
@@ -46,7 +47,7 @@ class _Commands(click.Group):
             return super().invoke(context)
         except BrokenPipeError:
             raise
-        except (TapseekError, OSError) as error:
+        except (TapseekError, OSError, sqlite3.OperationalError) as error:
             raise click.ClickException(str(error)) from None
 
 

@@ -91,7 +91,7 @@ def difficulty(study: Path, folder: Path | None, as_json: bool) -> None:
         print_json(ratings)
         return
     click.echo(f"  {'topic':<16} {'level':<8} {'rank':>5} {'hinted':>6}  text")
-    for rating in ratings:
+    for rating in sorted(ratings, key=lambda rating: rating.rank or float("inf")):
         mark = "*" if rating.used else " "
         ranks = f"{rating.rank or '-':>5} {rating.rank_with_hints or '-':>6}"
         click.echo(printable(f"{mark} {rating.topic:<16} {rating.level:<8} {ranks}  {rating.text[:70]}"))
@@ -117,7 +117,7 @@ def simulate(study: Path, folder: Path | None) -> None:
     plan = make_plan(files, searcher.generation, simulated=True)
     if not plan.topics:
         raise TapseekError(f"{study} has no topics yet. Serve it, and mark some items in its console.")
-    click.echo(describe_plan(plan))
+    click.echo(f"{describe_plan(plan)}\nSimulating takes a minute or two.")
     listener = network.listen(0, lan=False)
     url = network.origin(network.LOOPBACK, listener.getsockname()[1])
     with closing(Ledger(files.path, plan)) as ledger, closing(study_server(files, searcher, ledger, url)) as server:
@@ -161,23 +161,24 @@ def codes(study: Path, folder: Path | None, port: int, https: bool, as_json: boo
         return
     for person in people:
         click.echo(printable(f"{person.id}  {issued[person.id]}  {person.group}"))
-    click.echo(f"Print {page}. Its QR codes lead to {origin}; the codes can be typed at any address.")
+    click.echo(f"Print {page}. Its QR codes lead to {origin}; if you will serve elsewhere, give --port or --https.")
 
 
 @study.command()
 @study_argument
 @click.argument("participant")
-@click.confirmation_option(prompt="Erase this participant's data for good?")
-def withdraw(study: Path, participant: str) -> None:
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def withdraw(study: Path, participant: str, yes: bool) -> None:
     """Erase a participant, such as P07. While the study is served, use its console."""
     files = StudyFolder(study)
     if not log_path(files.path, simulated=False).exists():
         raise TapseekError(f"{study} has no participants yet.")
     with closing(Ledger(files.path)) as ledger:
-        ledger.withdraw(participant.upper())
-    click.echo(
-        f"Erased {participant.upper()}. Write the report again. Earlier backups and exports still hold their data."
-    )
+        who = ledger.get(Participant, participant.upper()).id
+        if not yes:
+            click.confirm(f"Erase the data of {who} for good?", abort=True)
+        ledger.withdraw(who)
+    click.echo(f"Erased {who}. Write the report again. Earlier backups and exports still hold their data.")
 
 
 @study.command()

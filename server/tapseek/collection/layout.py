@@ -11,6 +11,8 @@ from tapseek.collection.arrays import Ids, ranges
 KINDS = ("video", "photo", "audio")
 VIDEO, PHOTO, AUDIO = range(3)
 DAY = 86_400
+# Undated files follow the dated ones, since their time of modification is often only that of a copy.
+_UNDATED = 1e11
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def build_layout(catalog: sqlite3.Connection) -> Layout:
 def _timelines(items: NDArray, frames: NDArray) -> tuple[NDArray, NDArray, NDArray]:
     dated = ~np.isnan(items["taken_at"])
     in_day = dated & (items["kind"] == PHOTO)
-    when = np.where(dated, items["taken_at"], items["modified"])
+    when = np.where(dated, items["taken_at"], items["modified"] - _UNDATED)
     begins = np.where(in_day, np.floor(when / DAY) * DAY, when)
     by_hash = np.argsort(np.argsort(items["hash"], kind="stable"))
     apart = np.where(in_day, -1, by_hash)

@@ -14,12 +14,13 @@ WHOLE_ITEM = -1
 
 
 def metadata_passage(paths: Iterable[str], descriptions: Sequence[Description]) -> str:
-    """Titles, tags, descriptions, and the names of the file and its folders, a line each."""
+    """Titles, tags, descriptions, places, and the names of the file and its folders, a line each."""
     names = [part for path in paths for part in reversed(PurePath(path).with_suffix("").parts)]
     lines = [
         *(description.title for description in descriptions),
         *(", ".join(description.tags) for description in descriptions),
         *(description.description for description in descriptions),
+        *(description.place for description in descriptions),
         *names,
         *map(split_camel_case, names),
     ]

@@ -42,6 +42,8 @@ def named_rows(sheets: Sequence[Table], headings: Mapping[str, str], layouts: Se
     if len(named := _columns(rows[0], headings)) > 1:
         missing = next(field for field in layouts[0] if field not in named)
         raise UnreadableError(f"the header {quoted(rows[0])} has no column called {missing}; add or rename one")
+    if len(rows) > 2 and "".join(rows[0]).isalpha() and all(re.search(r"\d", row[0]) for row in rows[1:]):
+        raise UnreadableError(f"{quoted(rows[0])} looks like a header; name its columns {', '.join(layouts[0])}")
     widths = [_width(row) for row in rows]
     usual = mode(widths)
     layout = next((layout for layout in layouts if len(layout) == usual), None)

@@ -6,7 +6,7 @@ A table has a row for each minute or for each image. Columns are matched by patt
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, timezone
 from functools import lru_cache
 from pathlib import Path
@@ -28,6 +28,9 @@ _COLUMNS = {
     "tags": r"tags|categories|parent|activity_type|movement|(artist|song|album) name"
     r"|(attribute|category|concept_class)_top\d+",
 }
+_TELLING_HEADING = re.compile(r"\bminute_id\b|\b(category|concept_class)_top\d|\bimage_?id\b.*\bocr\b", re.IGNORECASE)
+# A minute's empty cells are filled from the nearest minute that has them, up to this far away.
+ZONE_MINUTES, POSITION_MINUTES = 120, 15
 _LONGEST_HEADER_BYTES = 8192
 _MINUTE = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)[_ T](\d\d):?(\d\d)")
 
@@ -53,7 +56,7 @@ class _Table:
 def is_lifelog_table(path: Path, stamp: str) -> bool:
     """`stamp` changes when the file does."""
     with suppress(OSError):
-        return bool(re.search(r"\bminute_id\b|\b(category|concept_class)_top\d", _header(path), re.IGNORECASE))
+        return bool(_TELLING_HEADING.search(_header(path)))
     return False
 
 
@@ -74,7 +77,8 @@ def lifelog_rows(media: Path, tables: Sequence[Path]) -> Description:
     if not (minute and _first(rows, "minute")):
         capture = Capture()
     else:
-        capture = _capture(rows, minute + timedelta(seconds=named.second if named else 0))
+        utc = minute + timedelta(seconds=named.second if named else 0)
+        capture = _filled_in(_capture(rows, utc), read, minute)
     tags = (tag.strip() for cell in _cells(rows, "tags") for tag in cell.replace("_", " ").split(","))
     return Description(
         description=" ".join(dict.fromkeys(_cells(rows, "caption"))),
@@ -95,6 +99,21 @@ def _capture(rows: list[Row], utc: datetime) -> Capture:
     with suppress(ValueError):
         return make_capture(moment, *(float(_first(rows, role).replace(",", ".")) for role in ("lat", "lon")))
     return make_capture(moment)
+
+
+def _filled_in(capture: Capture, tables: list[_Table], minute: datetime) -> Capture:
+    for apart in sorted(range(-ZONE_MINUTES, ZONE_MINUTES + 1), key=abs):
+        wants_position = capture.lat is None and abs(apart) <= POSITION_MINUTES
+        if not (capture.zone_unknown or wants_position):
+            break
+        then = minute + timedelta(minutes=apart)
+        near = _capture([table.row(table.by_minute.get(then)) for table in tables], then)
+        if capture.zone_unknown and not near.zone_unknown and capture.taken_at:
+            local = capture.taken_at + timedelta(minutes=near.utc_offset or 0)
+            capture = Capture(local, near.utc_offset)
+        if wants_position:
+            capture = replace(capture, lat=near.lat, lon=near.lon)
+    return capture
 
 
 def _cells(rows: list[Row], role: str) -> Iterator[str]:

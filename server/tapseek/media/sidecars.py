@@ -51,7 +51,7 @@ def describe(file: MediaFile, facts: Facts) -> Description:
             problems.append((path, str(error)))
     if lifelog:
         parts.append(lifelog_rows(file.path, lifelog))
-        problems += parts[-1].problems
+    problems += [problem for part in parts for problem in part.problems]
     parts.append(photo_words(file.path) if facts.kind == "photo" else _embedded(file.path, parts))
 
     duration = facts.duration or 0.0

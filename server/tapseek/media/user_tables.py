@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from tapseek.errors import UnreadableError
+from tapseek.media.columns import HEADER_ROWS, quoted
 from tapseek.media.file_types import MEDIA, split_name
 from tapseek.media.records import Description
 from tapseek.media.sidecar_names import name_key
@@ -19,7 +20,6 @@ FILE_HEADINGS = (
 TITLE_HEADINGS = "title videotitle titel titre título titulo headline name"
 DESCRIPTION_HEADINGS = "description caption summary notes note comment comments beschreibung descripción"
 TAG_HEADINGS = "tags tag keywords keyword labels subject category categories people place location"
-HEADER_ROWS = 30  # titles and notes may come above the header
 
 _POSITION = re.compile(r"[+-]?\d+\.\d{3}")  # a location given as numbers is no word to search for
 
@@ -79,10 +79,14 @@ def _rows_by_name(
         for row in sheet[number + 1 :]:
             *folders, name = re.split(r"[/\\]", name_key("".join(_cells(row, [columns.file]))))
             tags = (tag.strip() for cell in _cells(row, columns.tags) for tag in re.split(r"[,;|\n]", cell))
+            # A comma outside quotation marks pushes words past the last heading. They are kept, and the row is named.
+            beyond = _cells(row, list(range(len(sheet[number]), len(row))))
+            problem = f"the row {quoted(row)} has too many cells; put text with commas in quotation marks"
             description = Description(
                 "".join(_cells(row, columns.titles)[:1]),
-                " ".join(_cells(row, columns.descriptions)),
+                " ".join(_cells(row, columns.descriptions) + beyond),
                 tuple(tag for tag in tags if tag and not _POSITION.match(tag)),
+                problems=((table, problem),) if beyond else (),
             )
             found.setdefault(name, []).append((tuple(f for f in folders if f not in (".", "..")), description))
     return found

@@ -3,7 +3,7 @@
 import logging
 import os
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from ctypes.util import find_library
 from functools import lru_cache
 from itertools import islice
@@ -108,7 +108,7 @@ class TextEncoder:
     def of(cls, model: str) -> "TextEncoder":
         return cls(_folder(prepare(model).name))
 
-    def embed_all(self, texts: Sequence[str]) -> Vectors:
+    def embed_all(self, texts: Iterable[str]) -> Vectors:
         return np.stack([self.embed(text) for text in texts])
 
     def _embed(self, text: str) -> Vectors:
@@ -126,6 +126,9 @@ def _folder(name: str) -> Path:
 def _build(name: str) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    from rich.console import Console
+    from rich.progress import track
+
     from tapseek.models.quantise import quantise
 
     # The folder gets its name last, so an interrupted build is never mistaken for a finished one.
@@ -133,5 +136,6 @@ def _build(name: str) -> None:
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
     quantise(name, partial)
-    np.save(partial / "bank.npy", TextEncoder(partial).embed_all(typical_queries()))
+    queries = track(typical_queries(), "Typical queries", console=Console(stderr=True))
+    np.save(partial / "bank.npy", TextEncoder(partial).embed_all(queries))
     partial.rename(_folder(name))

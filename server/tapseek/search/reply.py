@@ -55,7 +55,7 @@ class Result(TypedDict):
 class Understood(TypedDict):
     """A filter that was read from the words."""
 
-    kind: str  # country, city, place, year, month, day, dates, weekday or time
+    kind: str  # country, city, place, year, month, day, dates, weekday, time or clock
     label: str
     applied: bool  # false if nothing would have passed it
 

@@ -95,7 +95,9 @@ class Ledger:
     def get(self, kind: type[R], id: str | None) -> R:
         if found := self._records[kind].get(id):
             return found
-        raise NotFoundError(f"This study has no such {kind.__name__.lower()}.")
+        raise NotFoundError(
+            f"This study has no such {kind.__name__.lower()}." + " They are named like P07." * (kind is Participant)
+        )
 
     def of(self, who: str, kind: type[R]) -> list[R]:
         return [record for record in self._records[kind].copy().values() if record.participant == who]

@@ -199,8 +199,9 @@ def load_study(folder: Path, *, simulated: bool = False) -> StudyData:
         raise TapseekError(f"{folder} is not a study: it has no study.toml. Make one with `tapseek study new`.")
     path = log_path(folder, simulated)
     if not path.is_file():
+        other = " For the simulation's, add --simulated." * (not simulated and log_path(folder, True).is_file())
         step = "Run `tapseek study simulate`" if simulated else "Serve it with `tapseek serve --study`"
-        raise TapseekError(f"{folder} has no {'simulated ' * simulated}data yet. {step} first.")
+        raise TapseekError(f"{folder} has no {'simulated ' * simulated}data yet. {step} first.{other}")
     with reading(path) as connection:
         plan = read_plan(connection, path, simulated)
         if plan is None:

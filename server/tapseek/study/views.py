@@ -28,6 +28,7 @@ class Brief(TypedDict):
     number: int  # from 1, and 0 for training
     kind: TopicKind
     limit: float
+    other_tools: bool  # its condition differs from that of the task before
 
 
 class Task(Brief):
@@ -97,7 +98,13 @@ def task_number(participant: Participant, position: int) -> int:
 
 def _brief(proctor: Proctor, participant: Participant, position: int) -> Brief:
     topic = proctor.ledger.plan.topic(participant.tasks[position].topic)
-    return {"number": task_number(participant, position), "kind": topic.kind, "limit": proctor.limit_of(topic.id)}
+    before, task = participant.tasks[max(position - 1, 0)], participant.tasks[position]
+    return {
+        "number": task_number(participant, position),
+        "kind": topic.kind,
+        "limit": proctor.limit_of(topic.id),
+        "other_tools": before.condition != task.condition,
+    }
 
 
 def _task(proctor: Proctor, participant: Participant, attempt: Attempt, checks: list[Check]) -> Task:

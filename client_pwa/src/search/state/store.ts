@@ -77,6 +77,10 @@ export class Store {
 
   constructor(session: Session, disabled: readonly Feature[], answer: Answer | undefined) {
     this.summary = signal(session.collection);
+    // The next task's store starts from the same session, and must know what has been taught since.
+    this.summary.subscribe((summary) => {
+      session.collection = summary;
+    });
     this.canTeach = session.mode === "search" || session.mode === "competition";
     this.configure(disabled, answer);
   }
@@ -179,7 +183,7 @@ export class Store {
   removeChip({ kind, value, without }: Chip): void {
     log("chip_removed", { kind, value });
     if (kind === "concept") log("concept", { name: value, on: false });
-    if (isEmpty(without) && kind !== "text" && this.trail.depth.value) this.trail.back();
+    if (isEmpty(without) && kind !== "text" && this.trail.previous && !this.trail.previous.overview) this.trail.back();
     else this.change(() => without);
   }
 

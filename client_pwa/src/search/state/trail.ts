@@ -22,6 +22,10 @@ export class Trail<Place> {
     addEventListener("popstate", (event) => this.arrive(event.state), { signal });
   }
 
+  get previous(): Place | undefined {
+    return this.places[this.depth.value - 1];
+  }
+
   push(place: Place): void {
     this.places = [...this.places.slice(0, this.depth.value + 1), place];
     history.pushState(this.state(this.depth.value + 1), "");

@@ -30,11 +30,14 @@ LONGEST_NAME = 8  # words
 
 _MONTH = "|".join([*MONTHS, "Jan", "Feb", "Aug", "Sept", "Sep", "Oct", "Nov", "Dec"])
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
+_HOUR = r"(?:1[0-2]|0?[1-9])(?:[:.][0-5]\d)?"
 _DATE_PARTS = re.compile(
-    rf"""(?<![\w:/.-])(?:
-    (?P<iso>(?:19|20)\d\d-(?:0[1-9]|1[0-2])(?:-{_DAY})?)
+    rf"""(?:(?<![\w:/.-])|(?<=\bmid-))(?:
+    (?:between|from)\s+(?P<since>{_HOUR}(?:\s?[ap]m)?)\s+(?:and|to|until)\s+(?P<until>{_HOUR}\s?[ap]m)
+    |(?P<slashed>{_DAY}/{_DAY}/(?:19|20)?\d\d)
+    |(?P<iso>(?:19|20)\d\d-(?:0[1-9]|1[0-2])(?:-{_DAY})?)
     |(?:(?P<bound>at|around|about|after|before)\s+)?
-      (?P<clock>(?:1[0-2]|0?[1-9])(?:[:.][0-5]\d)?\s?[ap]m|(?<=\s)(?(bound)(?:[01]?\d|2[0-3]):[0-5]\d|(?!)))
+      (?P<clock>{_HOUR}\s?[ap]m|(?<=\s)(?(bound)(?:[01]?\d|2[0-3]):[0-5]\d|(?!)))
     |(?P<year>(?:19|20)\d\d)
     |(?P<day>(?:{_DAY}(?:st|nd|rd|th)?|(?:first|last)\ day)(?=\s+(?:of\s+)?(?:{_MONTH})\b))
     |(?P<month>{_MONTH})(?:\s+(?:the\s+)?(?P<day_after>{_DAY}(?:st|nd|rd|th)?)(?!\s?[ap]m\b|[:.]\d))?
@@ -51,7 +54,7 @@ _WORD = re.compile(r"[^\W_]+")
 class Phrase:
     start: int
     end: int
-    kind: str  # year, month, day, weekday, time, country, city or place
+    kind: str  # year, month, day, weekday, time, clock, country, city or place
     label: str
     field: str  # of a filter
     values: tuple[Any, ...]
@@ -84,9 +87,10 @@ def place_key(name: str) -> str:
 
 
 def _parts(match: re.Match[str]) -> Iterator[tuple[str, str, str, tuple[Any, ...], bool]]:
-    year, month, day = (*(match["iso"] or "").split("-"), "", "")[:3]
+    iso = match["iso"] or _as_iso(match["slashed"])
+    year, month, day = (*iso.split("-"), "", "")[:3]
     if year := year or match["year"]:
-        yield "year", year, "years", (int(year),), bool(match["iso"])
+        yield "year", year, "years", (int(year),), bool(iso)
     if name := match["month"]:
         month = str([known[:3] for known in MONTHS].index(name[:3].title()) + 1)
     if month:
@@ -106,7 +110,22 @@ def _parts(match: re.Match[str]) -> Iterator[tuple[str, str, str, tuple[Any, ...
         bound = (match["bound"] or "").lower()
         hours = {"after": (_hour(clock), 24), "before": (0, _hour(clock))}.get(bound)
         label = f"{bound if hours else 'around'} {clock}"
-        yield "time", label, "hours", (hours or ((_hour(clock) - 1) % 24, (_hour(clock) + 1) % 24),), True
+        yield "clock", label, "hours", (hours or ((_hour(clock) - 1) % 24, (_hour(clock) + 1) % 24),), True
+    if until := (match["until"] or "").lower():
+        since = match["since"].lower()
+        # "From 11 to 2pm" starts in the morning, and "from 5 to 6pm" in the afternoon.
+        starts = [_hour(since)] if since.endswith("m") else [_hour(since + half) for half in ("am", "pm")]
+        start = min(starts, key=lambda hour: (_hour(until) - hour) % 24)
+        yield "clock", f"{since} to {until}", "hours", ((start, _hour(until)),), True
+
+
+def _as_iso(slashed: str | None) -> str:
+    """Empty unless only one of the first two numbers can be the month, or they are the same."""
+    if not slashed:
+        return ""
+    *parts, year = slashed.split("/")
+    month, day = sorted(map(int, parts))
+    return f"{'20' * (len(year) == 2)}{year}-{month}-{day}" if month <= 12 < day or month == day <= 12 else ""
 
 
 def _hour(clock: str) -> float:

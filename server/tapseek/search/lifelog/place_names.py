@@ -1,5 +1,6 @@
 """The names by which a collection's places can be asked for."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 
@@ -34,7 +35,9 @@ class PlaceNames:
         self.known: dict[str, tuple[str, str]] = {}
         for number, place in enumerate(places.names):
             for level, name in zip(LEVELS, place, strict=True):
-                for key in filter(None, map(place_key, [name, *ALSO_CALLED.get(name, "").split(",")])):
+                # "Dublin City University (DCU)" goes by either part.
+                others = [*re.split(r"[()]", name), *ALSO_CALLED.get(name, "").split(",")]
+                for key in filter(None, dict.fromkeys(map(place_key, [name, *others]))):
                     self._numbers[key].append(number)
                     self.known.setdefault(key, (level, name))
 

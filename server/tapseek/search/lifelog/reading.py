@@ -13,7 +13,7 @@ from tapseek.search.lifelog.phrases import AMBIGUOUS, Phrase, date_phrases, plac
 from tapseek.search.query import Condition
 
 # In the order in which they are applied, most trusted first.
-KINDS = ("country", "city", "year", "dates", "month", "weekday", "time", "day", "place")
+KINDS = ("country", "city", "year", "dates", "month", "weekday", "time", "clock", "day", "place")
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”")
