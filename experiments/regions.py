@@ -17,7 +17,8 @@ import coco
 import tapseek
 from measuring import WORK, indexed, paired_interval
 from sketches import sketch_of
-from tapseek.collection.looks import LOOK_BYTES, update_looks
+from tapseek.collection import looks
+from tapseek.collection.looks import LOOK_BYTES
 from tapseek.search.searcher import Searcher
 
 SMALL = 0.02  # of the picture
@@ -109,13 +110,19 @@ def sketches() -> None:
 
 
 def costs() -> None:
-    """Query times are in `operations.py`."""
+    """The times of the other queries are in `operations.py`."""
+    for name, searcher in (("with", with_regions()), ("without", indexed("coco-287"))):
+        timings = [searcher.search(label)["timings"] for label in coco.labels()]
+        print(
+            f"A search {name} regions: {np.median([t['total'] - t['encode'] for t in timings]):.1f} ms after encoding"
+        )
     with tempfile.TemporaryDirectory() as scratch:
         folder, count = Path(scratch, "photos"), 40
         paths = sorted((coco.DATA / "media").iterdir())[:count]
         tapseek.index(paths, folder, stages=["visual"])
+        looks._describe_thumbnail.cache_clear()
         start = time.perf_counter()
-        update_looks(folder, 0, count)
+        looks.update_looks(folder, 0, count)
         print(f"Descriptors: {1000 * (time.perf_counter() - start) / count:.1f} ms and {LOOK_BYTES} bytes a keyframe")
         start = time.perf_counter()
         tapseek.index([], folder, stages=["regions"])

@@ -16,8 +16,8 @@ const CLOSEST = 16;
 const PIN = 52;
 
 const boundsOf = (points: MapPoint[]) => L.latLngBounds(points.map(({ lat, lon }) => [lat, lon]));
-const frame = (map: L.Map, points: MapPoint[]) =>
-  map.fitBounds(boundsOf(points), { padding: [70, 70], maxZoom: 14, animate: false });
+const frame = (map: L.Map, points: MapPoint[], maxZoom = 14) =>
+  map.fitBounds(boundsOf(points), { padding: [70, 70], maxZoom, animate: false });
 
 function makeMap(element: HTMLElement, tiles: string, onError: (error: unknown) => void): L.Map {
   const map = L.map(element, { zoomControl: false, minZoom: 1, maxZoom: CLOSEST, worldCopyJump: true }).fitWorld();
@@ -92,7 +92,9 @@ export default function MapScreen() {
           .addTo(pins);
       }
     };
-    frame(map.on("moveend", draw), points);
+    // The outline has nothing to show at the scale of a town, so one town is shown within its country.
+    const inOneTown = !store.summary.value.map_tiles && new Set(points.map(({ place }) => place)).size === 1;
+    frame(map.on("moveend", draw), points, inOneTown ? 6 : undefined);
     draw();
     return () => void map.off("moveend", draw).removeLayer(pins);
   }, [map, points]);

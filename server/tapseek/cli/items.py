@@ -3,8 +3,8 @@
 import click
 
 from tapseek.cli.options import collection_option, counted, json_option, print_json, printable
+from tapseek.collection.records import readable
 from tapseek.collection.store import Collection
-from tapseek.collection.writer import readable
 
 _FIELDS = ("kind", "width", "height", "duration", "taken_at", "lat", "lon", "shots", "keyframes", "id", "title", "hash")
 

@@ -54,7 +54,7 @@ def new(study: Path, collection: Collection, topics: Path | None, qrels: Path | 
     if qrels and not topics:
         raise click.UsageError("--qrels gives targets to the topics of --topics, so give both.")
     generation = collection.current()
-    read = load_topics(topics, qrels, [item.name for item in generation.items()]) if topics else []
+    read = load_topics(topics, qrels, list(generation.names.values())) if topics else []
     placed, impossible = place_topics(read, generation)
     if impossible and not placed:
         raise TapseekError(f"None of the topics has its target in {collection.name}. Check -c and the items' names.")

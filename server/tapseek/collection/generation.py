@@ -76,6 +76,11 @@ class Generation:
     def items(self) -> list[Item]:
         return [item for item in self.catalog.items("TRUE") if self._holds(item.id)]
 
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """Each item's name by its id, which is far quicker to read than `items`."""
+        return {item: name for item, name in self.catalog.rows("SELECT id, name FROM items") if self._holds(item)}
+
     def item(self, item_id: int) -> Item:
         return self._one("id = ?", item_id if self._holds(item_id) else -1, f"number {item_id}")
 

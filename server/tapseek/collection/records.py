@@ -1,5 +1,6 @@
 """What a collection holds, as it is read and as it is handed to the writer."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,3 +47,8 @@ class Keyframes:
     vectors: Vectors
     flaw: int = CLEAR  # of a photo
     turn: int = 0  # the degrees anticlockwise by which a photo was stood upright
+
+
+def readable(path: str | bytes | Path) -> str:
+    """A path as text, even if its bytes are not UTF-8."""
+    return os.fsencode(path).decode(errors="replace")

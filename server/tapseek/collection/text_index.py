@@ -18,7 +18,7 @@ from tapseek.collection.settings import Settings
 from tapseek.collection.terms import INDEXES, STOP_WORDS, WORD
 from tapseek.errors import TapseekError
 
-# Each hit that Terrier returns crosses into Python. Past this size that costs more than the rest of a search.
+# Each hit that Terrier returns crosses into Python. Past this size that slows a search noticeably.
 MOST_PASSAGES_FOR_TERRIER = 100_000
 
 

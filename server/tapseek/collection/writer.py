@@ -20,7 +20,7 @@ from tapseek.collection.manifest import Manifest, Second, read_manifest
 from tapseek.collection.passages import WHOLE_ITEM, align, metadata_passage
 from tapseek.collection.patches import PatchSet, patch_count, write_patches
 from tapseek.collection.publish import publish
-from tapseek.collection.records import Keyframes
+from tapseek.collection.records import Keyframes, readable
 from tapseek.collection.schema import migrations
 from tapseek.collection.settings import TEMPLATE
 from tapseek.collection.vectors import update_codes
@@ -30,11 +30,6 @@ from tapseek.models.encoder import Vectors
 from tapseek.models.record import ModelRecord
 
 _DESCRIPTION = TypeAdapter(Description)
-
-
-def readable(path: str | bytes | Path) -> str:
-    """A path as text, even if its bytes are not UTF-8."""
-    return os.fsencode(path).decode(errors="replace")
 
 
 def embedding_stage(model: str) -> str:

@@ -12,8 +12,9 @@ from pathlib import Path
 from rich.console import Console
 
 from tapseek.collection.catalog import Catalog
+from tapseek.collection.records import readable
 from tapseek.collection.settings import change_settings, read_settings
-from tapseek.collection.writer import Writer, open_writer, readable
+from tapseek.collection.writer import Writer, open_writer
 from tapseek.errors import TapseekError
 from tapseek.ingest.estimate import estimate
 from tapseek.ingest.removal import remove_items_without_files

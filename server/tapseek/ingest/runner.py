@@ -13,7 +13,8 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from tapseek.collection.writer import Writer, readable
+from tapseek.collection.records import readable
+from tapseek.collection.writer import Writer
 from tapseek.errors import TapseekError, UnreadableError
 from tapseek.ingest.workers import Job, Workers, run_job, start_workers
 

@@ -7,8 +7,8 @@ from typing import TypedDict
 from filelock import FileLock, Timeout
 
 from tapseek.collection.catalog import Catalog
+from tapseek.collection.records import readable
 from tapseek.collection.store import Collection
-from tapseek.collection.writer import readable
 from tapseek.ingest.removal import HAD_A_FILE
 from tapseek.ingest.stages import LATER_STAGES
 

@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from tapseek.collection.catalog import Catalog
-from tapseek.collection.records import Keyframes
-from tapseek.collection.writer import Writer, embedding_stage, readable
+from tapseek.collection.records import Keyframes, readable
+from tapseek.collection.writer import Writer, embedding_stage
 from tapseek.errors import UnreadableError
 from tapseek.ingest import jobs
 from tapseek.ingest.estimate import Estimate

@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from ctypes.util import find_library
 from functools import lru_cache
 from itertools import islice
@@ -99,8 +100,10 @@ class TextEncoder:
 
         from tapseek.models.inference import Network
 
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._network = Network(folder / "text.xml", cores())
+        with ThreadPoolExecutor(1) as loader:  # each takes most of a second, which every command would wait for
+            network = loader.submit(Network, folder / "text.xml", cores())
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._network = network.result()
         # Paging, feedback and concepts ask for the same text again and again.
         self.embed = lru_cache(maxsize=4096)(self._embed)
 

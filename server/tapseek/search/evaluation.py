@@ -40,7 +40,7 @@ def evaluate(
 
 def read_test_set(searcher: Searcher, topics: Path, qrels: Path) -> tuple[dict[str, str], Qrels]:
     """Topics and judgements that fit each other and the collection, since a mismatch would pass for a poor score."""
-    names = {item.name for item in searcher.items()}
+    names = set(searcher.generation.names.values())
     texts, judgements = read_topics(topics), read_qrels(qrels, names)
     if not (judged := [topic for topic in texts if topic in judgements]):
         raise TapseekError(f"{topics} and {qrels} have no topic id in common.")
@@ -60,7 +60,7 @@ def read_test_set(searcher: Searcher, topics: Path, qrels: Path) -> tuple[dict[s
 def make_run(searcher: Searcher, topics: Iterable[tuple[str, str]], strategy: Strategy = "fusion") -> Run:
     """Ranks items, never events, since judgements name items."""
     generation = searcher.generation
-    names = {item.id: item.name for item in generation.items()}
+    names = generation.names
     run = {}
     for topic, text in topics:
         timings = Timings()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from tapseek.errors import UnreadableError
@@ -61,10 +62,14 @@ class ItemNames:
 
     def __init__(self, names: Iterable[str] = ()) -> None:
         self._names = set(names)
-        self._alike: dict[str, list[str]] = {}
+
+    @cached_property
+    def _alike(self) -> dict[str, list[str]]:
+        alike: dict[str, list[str]] = {}
         for name in self._names:
             for key in {_loose(name), _loose(_stem(name))}:
-                self._alike.setdefault(key, []).append(name)
+                alike.setdefault(key, []).append(name)
+        return alike
 
     def resolve(self, written: str) -> str:
         parts = re.split(r"[/\\]", written)

@@ -95,7 +95,7 @@ def _gather(
     searcher: Searcher, topics: list[tuple[str, Mapping[str, int]]], ticks: Iterable[str]
 ) -> dict[WeightingModel, _Evidence]:
     generation = searcher.generation
-    names = {item.id: item.name for item in generation.items()}
+    names = generation.names
     shape = len(topics), min(CANDIDATES, len(names))
     evidence = {m: _Evidence(np.zeros((*shape, len(LISTS))), np.zeros(shape, bool)) for m in get_args(WeightingModel)}
     searchers = {

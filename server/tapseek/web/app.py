@@ -1,6 +1,8 @@
 """Puts the routes, the socket and the guards together."""
 
+import ctypes
 import logging
+import platform
 import sys
 import threading
 from collections.abc import Callable, Iterable
@@ -58,6 +60,9 @@ class Server:
         self._closing = threading.Event()
         self._announced = desk.searcher.summary()
 
+        if platform.libc_ver()[0] == "glibc":
+            # It keeps what each thread has freed, so with many threads a long-running server would only grow.
+            self.every(10, partial(ctypes.CDLL(None).malloc_trim, 0))
         add_pages(self.app, access)
         add_search_routes(self.api, desk)
         add_media_routes(self.api, desk)

@@ -22,7 +22,9 @@ function Nothing() {
     return (
       <Message icon="picture" title={finished ? "This collection is empty" : "Reading your files…"}>
         <p class="muted">
-          {finished ? "Add videos or photos to it with “tapseek index”." : "The newest will appear here soon. The very first run takes a few minutes to prepare its model."}
+          {finished
+            ? "Add videos or photos to it with “tapseek index”."
+            : "The newest will appear here soon. The very first run takes a few minutes to prepare its model."}
         </p>
       </Message>
     );
