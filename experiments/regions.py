@@ -113,9 +113,8 @@ def costs() -> None:
     """The times of the other queries are in `operations.py`."""
     for name, searcher in (("with", with_regions()), ("without", indexed("coco-287"))):
         timings = [searcher.search(label)["timings"] for label in coco.labels()]
-        print(
-            f"A search {name} regions: {np.median([t['total'] - t['encode'] for t in timings]):.1f} ms after encoding"
-        )
+        rest = np.median([one["total"] - one["encode"] for one in timings])
+        print(f"A search {name} regions: {rest:.1f} ms after encoding")
     with tempfile.TemporaryDirectory() as scratch:
         folder, count = Path(scratch, "photos"), 40
         paths = sorted((coco.DATA / "media").iterdir())[:count]
