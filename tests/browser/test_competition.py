@@ -36,7 +36,7 @@ def test_two_teammates_submit_a_frame_many_shots_and_text(browser, competition, 
 
         dres.judge = lambda answer: "INDETERMINATE"
         screen.button("Collect many", bar).tap()
-        for place in (1, 2, 2):
+        for place in (0, 1, 2, 0):  # a second tap puts one back
             screen.results.nth(place).get_by_role("button", name="Collect").tap()
         assert len(dres.answers) == 1
         screen.button("Submit 2", bar).tap()

@@ -21,7 +21,7 @@ TRACK = """<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1"><trk><tr
 
 
 def described(folder, name, files):
-    (folder / "photos").mkdir(exist_ok=True)
+    (folder / "photos").mkdir(parents=True)
     Image.new("RGB", (8, 8)).save(folder / "photos" / name, "JPEG")
     for path, content in files.items():
         (folder / path).parent.mkdir(exist_ok=True)
@@ -72,7 +72,7 @@ def test_the_tables_of_2022_list_images_and_may_lack_cells(tmp_path):
     description = described(tmp_path, "20191011_052933_000.jpg", tables)
     assert (description.capture.taken_at, description.capture.lat) == (datetime(2019, 10, 11, 12, 29, 33), 13.75)
     assert (description.description, description.tags) == ("EXIT a shrine", ("statue", "gold"))
-    before = described(tmp_path, "20191011_052810_000.jpg", tables).capture
+    before = described(tmp_path / "again", "20191011_052810_000.jpg", tables).capture
     assert (before.taken_at, before.lat) == (datetime(2019, 10, 11, 12, 28, 10), 13.75)
 
 
