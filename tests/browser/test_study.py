@@ -62,7 +62,8 @@ def do_cat(page, console):
     inspect(page, "wrong")
 
     card = console.get_by_role("region", name="P01")
-    expect(card).to_contain_text("target at rank 1")
+    # The console polls, so for a moment it still shows the task before, where the target also came first.
+    expect(card).to_contain_text(f"“{CAT_TITLE}” (target at rank 1)")
     inspect(console, "console")
     button(card, "Pause").tap()
     expect(page.get_by_role("heading", name="Paused")).to_be_visible()
