@@ -58,5 +58,5 @@ def test_a_first_run_that_stops_before_it_publishes_is_finished_by_the_next(medi
 def test_a_model_that_cannot_load_stops_the_run_and_blames_no_file(media, monkeypatch):
     monkeypatch.setattr(jobs, "ImageEncoder", lambda *_: 1 / 0)
     with pytest.raises(tapseek.TapseekError, match="model could not") as raised:
-        jobs.analyse(Job(1, media / "report"), discover([media / "a.jpg"]).files[0], "none")
+        jobs.analyse(Job(1, media / "report"), discover([media / "a.jpg"]).files, "none")
     assert not isinstance(raised.value, UnreadableError)

@@ -13,7 +13,9 @@ from tapseek.collection.store import Collection
 from tapseek.collection.writer import open_writer
 from tapseek.ingest import visual
 from tapseek.ingest.removal import remove
+from tapseek.ingest.runner import Runner
 from tapseek.ingest.status import status
+from tapseek.models.encoder import ImageEncoder
 from tapseek.search.searcher import Searcher
 
 
@@ -34,6 +36,31 @@ def test_unreadable_files_are_named_and_the_rest_indexed(media, folder, index, c
     assert "broken.mp4" in caplog.text
     assert len(status(Collection(folder))["skipped"]) == 2
     assert tapseek.open(folder).generation.model.preprocessing.resize_mode == "shortest"
+
+
+def test_photos_go_in_batches_and_a_damaged_one_takes_no_other_with_it(tmp_path, folder, index, monkeypatch, caplog):
+    monkeypatch.setattr(visual, "LARGEST_BATCH", 3)
+    batches, run = [], Runner.run
+
+    def counting(runner, title, tasks, *totals, **options):
+        run(runner, title, (batches.append(task.files) or task for task in tasks), *totals, **options)
+
+    monkeypatch.setattr(Runner, "run", counting)
+    (media := tmp_path / "colours").mkdir()
+    colours = ["red", "green", "blue", "yellow", "black", "white", "pink", "orange", "purple", "brown", "grey", "teal"]
+    for colour in colours:
+        Image.new("RGB", (64, 48), colour).save(media / f"{colour}.png")
+    (media / "cut.png").write_bytes((media / "red.png").read_bytes()[:60])
+    os.utime(media / "cut.png", (2e9, 2e9))  # the newest, and so in the first batch
+
+    outcome = index(media)
+    assert batches[:2] == [3, 3]
+    assert names(folder) == sorted(colours)
+    assert [Path(path).name for path, _ in outcome.skipped] == ["cut.png"] and caplog.text.count("Skipped") == 1
+    generation = tapseek.open(folder).generation
+    stored = generation.vectors.rows[[generation.item_named(colour).first_keyframe for colour in colours], :-1]
+    alone = ImageEncoder("fast").embed(Image.open(media / f"{colour}.png") for colour in colours)
+    assert stored == pytest.approx(alone, abs=1e-3)
 
 
 def test_an_unchanged_folder_starts_no_worker_and_publishes_nothing(media, folder, index, monkeypatch):

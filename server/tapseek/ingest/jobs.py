@@ -1,7 +1,7 @@
 """What a worker does with one file. Models load on first use and stay loaded."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 # Small print is lost below this height, and reading costs more above it.
 READING_SIDE = 720
 
+Analysis = tuple[Facts, Description, Keyframes]
+
 
 def measure(job: Job, path: Path) -> Facts:
     from tapseek.media.probe import probe
@@ -43,21 +45,33 @@ def describe_file(job: Job, file: MediaFile) -> Description:
     return describe(file, measure(job, file.path))
 
 
-def analyse(job: Job, file: MediaFile, model: str) -> tuple[Facts, Description, Keyframes]:
-    """Decode a file once into shots, keyframes, thumbnails and embeddings."""
-    from tapseek.media.keyframes import keyframes
+def analyse(job: Job, files: Sequence[MediaFile], model: str) -> list[Analysis]:
+    """Decode each file once into shots, keyframes, thumbnails and embeddings. Photos are embedded together."""
+    from tapseek.media.photo import open_photo
     from tapseek.media.sidecars import describe
 
-    facts = measure(job, file.path)
-    description = describe(file, facts)
+    facts = {file: measure(job, file.path) for file in files}
+    descriptions = {file: describe(file, facts[file]) for file in files}
     encoder = _encoder(model, job.threads)
-    if facts.kind == "photo":
-        return _analyse_photo(job, file.path, facts, description, model)
+    # All are read before any is embedded, so a damaged one wastes little.
+    photos = {file: open_photo(file.path, min_side=_side(encoder)) for file in files if facts[file].kind == "photo"}
+    vectors = dict(zip(photos, encoder.embed(_reported(job, photos.values(), len(photos))), strict=True))
+    return [
+        _analyse_photo(job, file.path, facts[file], descriptions[file], model, photos[file], vectors[file])
+        if file in photos
+        else _analyse_recording(job, file.path, facts[file], descriptions[file], encoder)
+        for file in files
+    ]
+
+
+def _analyse_recording(job: Job, path: Path, facts: Facts, description: Description, encoder: ImageEncoder) -> Analysis:
+    from tapseek.media.keyframes import keyframes
+
     times, shot_starts, thumbnails = [], [], []
 
     def pictures() -> Iterator[Image.Image]:
         for keyframe in keyframes(
-            file.path,
+            path,
             facts,
             min_side=_side(encoder),
             shot_starts=description.shot_starts,
@@ -78,22 +92,20 @@ def analyse(job: Job, file: MediaFile, model: str) -> tuple[Facts, Description, 
 
 
 def _analyse_photo(
-    job: Job, path: Path, facts: Facts, description: Description, model: str
-) -> tuple[Facts, Description, Keyframes]:
-    from tapseek.media.photo import has_orientation, open_photo
+    job: Job, path: Path, facts: Facts, description: Description, model: str, photo: Image.Image, vector: Vectors
+) -> Analysis:
+    from tapseek.media.photo import has_orientation
 
-    encoder = _encoder(model, job.threads)
-    photo = open_photo(path, min_side=_side(encoder))
-    vectors, flaw, turn = encoder.embed([photo]), flaw_of(photo), 0
+    vectors, flaw, turn = vector[None], flaw_of(photo), 0
     # A camera that writes the orientation knows better. A picture without a time may be a drawing or a scan.
     if description.capture.taken_at and flaw == CLEAR and not has_orientation(path):
-        turn = _uprighter(model, job.threads).turn_of(photo, vectors[0])
+        turn = _uprighter(model, job.threads).turn_of(photo, vector)
     if turn:
         photo, facts = (
             photo.rotate(turn, expand=True),
             replace(facts, width=facts.height, height=facts.width, playable=False),
         )
-        vectors = encoder.embed([photo])
+        vectors = _encoder(model, job.threads).embed([photo])
     return facts, description, Keyframes([0.0], [0.0], [thumbnail(photo)], vectors, flaw, turn)
 
 
@@ -144,9 +156,14 @@ def detect(job: Job, item: Item, times: Sequence[float]) -> list[Cue]:
 def pictures_at(job: Job, item: Item, times: Sequence[float], min_side: int) -> Iterator[Image.Image]:
     from tapseek.media.keyframes import frames_at
 
-    for number, picture in enumerate(frames_at(item.path, measure(job, item.path), times, min_side=min_side)):
-        job.progress(number / len(times))
+    for picture in _reported(job, frames_at(item.path, measure(job, item.path), times, min_side=min_side), len(times)):
         yield picture.rotate(item.turn, expand=True) if item.turn else picture
+
+
+def _reported(job: Job, pictures: Iterable[Image.Image], count: int) -> Iterator[Image.Image]:
+    for number, picture in enumerate(pictures):
+        job.progress(number / count)
+        yield picture
 
 
 def _stored_pictures(item: Item, collection: Path) -> Iterator[Image.Image]:

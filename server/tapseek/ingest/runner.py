@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Task:
-    """One file's share of a stage. `work` runs in a worker; `store` and `skip` run inside a transaction."""
+    """One file's share of a stage, or a batch's. `work` runs in a worker; `store` and `skip` run in a transaction."""
 
     path: Path
     cost: float
@@ -36,6 +36,7 @@ class Task:
     arguments: tuple[Any, ...]
     store: Callable[[Any], None]
     skip: Callable[[str], None]
+    files: int = 1
 
 
 class Runner:
@@ -69,7 +70,7 @@ class Runner:
                         for future in [future for future in pending if future in finished]:
                             task, _ = pending.pop(future)
                             self._store(task, future, workers)
-                            bar.finish(task.cost)
+                            bar.finish(task.files, task.cost)
                 running = list(pending.values())[: workers.count]
                 bar.show(sum(task.cost * job.share_done() for task, job in running))
                 if publish and finished and pending:
@@ -90,9 +91,10 @@ class Runner:
             raise TapseekError("The workers were lost. Finished work is kept: run the same command again.") from None
         except (UnreadableError, workers.crash) as error:
             reason = str(error) if isinstance(error, UnreadableError) else "the decoder crashed or hung"
-            logger.warning("Skipped %s: %s", readable(task.path), reason)
+            if task.files == 1:  # in a batch, it is not known which file is at fault
+                logger.warning("Skipped %s: %s", readable(task.path), reason)
             # A file on a drive that has gone is not at fault, so the next run tries it again.
-            if task.path.exists():
+            if task.files > 1 or task.path.exists():
                 task.skip(reason)
         else:
             task.store(result)
@@ -118,8 +120,8 @@ class _Bar:
             self._progress.update(self._task, completed=self._progress.tasks[0].total)
         self._progress.stop()
 
-    def finish(self, cost: float) -> None:
-        self._files += 1
+    def finish(self, files: int, cost: float) -> None:
+        self._files += files
         self._cost += cost
 
     def show(self, partly_done: float) -> None:

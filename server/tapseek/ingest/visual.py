@@ -9,16 +9,19 @@ from functools import partial
 from pathlib import Path
 
 from tapseek.collection.catalog import Catalog
-from tapseek.collection.records import Keyframes, readable
+from tapseek.collection.records import readable
 from tapseek.collection.writer import Writer, embedding_stage
 from tapseek.errors import UnreadableError
 from tapseek.ingest import jobs
 from tapseek.ingest.estimate import Estimate
 from tapseek.ingest.runner import Runner, Task
 from tapseek.media.discover import content_hash
-from tapseek.media.records import Description, Facts, MediaFile
+from tapseek.media.file_types import PHOTOS
+from tapseek.media.records import Description, MediaFile
 from tapseek.models.encoder import prepare
 from tapseek.models.record import full_name
+
+LARGEST_BATCH = 32  # of photos; one at a time would leave a GPU idle
 
 logger = logging.getLogger(__name__)
 
@@ -78,42 +81,66 @@ class VisualStage:
     added: int = 0
     _begun: set[str] = field(default_factory=set)
 
-    def run(self, files: Sequence[MediaFile], title: str = "Pictures") -> None:
-        copies: list[MediaFile] = []
-        self.runner.run(title, self._tasks(files, copies), len(files), sum(map(self.estimate.keyframes_in, files)))
-        if copies:
+    def run(self, files: Sequence[MediaFile], title: str = "Pictures", batched: bool = True) -> None:
+        later: list[MediaFile] = []
+        tasks = self._tasks(files, later, batched)
+        self.runner.run(title, tasks, len(files), sum(map(self.estimate.keyframes_in, files)))
+        if later:
             self._begun.clear()
-            self.run(copies, "Copies")
+            self.run(later, "The rest", batched=False)
 
     def is_known(self, file: MediaFile) -> bool:
         with suppress(UnreadableError):
             return self.runner.writer.item_with_hash(content_hash(file.path)) is not None
         return False
 
-    def _tasks(self, files: Sequence[MediaFile], copies: list[MediaFile]) -> Iterator[Task]:
-        """Content that is known needs only its new name and sidecars. Content that is under way waits in `copies`."""
+    def _tasks(self, files: Sequence[MediaFile], later: list[MediaFile], batched: bool) -> Iterator[Task]:
+        """Content that is known needs only its new name and sidecars. Content that is under way waits in `later`."""
         writer = self.runner.writer
-        for file in files:
+        photos: dict[str, MediaFile] = {}
+        for number, file in enumerate(files):
             try:
                 identity = content_hash(file.path)
             except UnreadableError as error:
                 logger.warning("Skipped %s: %s", readable(file.path), error)
                 continue
-            task = partial(Task, file.path, self.estimate.keyframes_in(file), skip=partial(writer.skip_file, file))
             if (item := writer.item_with_hash(identity)) is not None:
-                yield task(jobs.describe_file, (file,), partial(self._store_file, file, item))
+                store, skip = partial(self._store_file, file, item), partial(writer.skip_file, file)
+                yield Task(file.path, self.estimate.keyframes_in(file), jobs.describe_file, (file,), store, skip)
             elif identity in self._begun:
-                copies.append(file)
+                later.append(file)
             else:
                 if not self._begun:
                     prepare(self.model)  # here, since a download would look like a hang in a worker
                 self._begun.add(identity)
-                yield task(jobs.analyse, (file, self.model), partial(self._store_item, file, identity))
+                if batched and file.path.suffix.lower() in PHOTOS:
+                    photos[identity] = file
+                else:
+                    yield self._analysis({identity: file}, later)
+            # Batches shrink towards the end, so that the workers finish together.
+            if photos and len(photos) >= min(LARGEST_BATCH, (len(files) - number) // LARGEST_BATCH):
+                yield self._analysis(photos, later)
+                photos = {}
+        if photos:
+            yield self._analysis(photos, later)
 
-    def _store_item(self, file: MediaFile, identity: str, analysis: tuple[Facts, Description, Keyframes]) -> None:
-        facts, description, keyframes = analysis
-        self._store_file(file, self.runner.writer.add_item(identity, facts, keyframes), description)
-        self.added += 1
+    def _analysis(self, by_identity: dict[str, MediaFile], later: list[MediaFile]) -> Task:
+        """If a batch fails, its files go singly `later`, so that only the faulty one is skipped."""
+        files, writer = list(by_identity.values()), self.runner.writer
+
+        def store(analyses: list[jobs.Analysis]) -> None:
+            for (identity, file), (facts, description, keyframes) in zip(by_identity.items(), analyses, strict=True):
+                self._store_file(file, writer.add_item(identity, facts, keyframes), description)
+                self.added += 1
+
+        def skip(reason: str) -> None:
+            if len(files) > 1:
+                later.extend(files)
+            else:
+                writer.skip_file(files[0], reason)
+
+        cost = sum(map(self.estimate.keyframes_in, files))
+        return Task(files[0].path, cost, jobs.analyse, (files, self.model), store, skip, len(files))
 
     def _store_file(self, file: MediaFile, item: int, description: Description) -> None:
         writer = self.runner.writer
