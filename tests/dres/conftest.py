@@ -1,8 +1,11 @@
+from contextlib import closing
+
 import pytest
 
 from support.dres import PASSWORD, USERNAME, dres_server
 from tapseek.study.dres.client import DresClient
 from tapseek.study.dres.team import Team
+from tapseek.study.log import Log
 
 
 @pytest.fixture(params=["alone", "with the OpenAPI file"])
@@ -18,7 +21,12 @@ def client(dres):
 
 
 @pytest.fixture
-def team(client):
-    team = Team(client, poll_seconds=3600)
-    yield team
-    team.close()
+def log(tmp_path):
+    with closing(Log(tmp_path / "log.db")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def team(client, log):
+    with closing(Team(client, log, poll_seconds=3600)) as team:
+        yield team

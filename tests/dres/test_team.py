@@ -1,4 +1,5 @@
 import threading
+from contextlib import closing
 
 import pytest
 
@@ -44,6 +45,21 @@ def test_a_failed_answer_can_be_sent_again_but_a_repeated_request_is_not(dres, t
     assert len(dres.answers) == 2
 
 
+def test_the_feed_outlasts_a_restart_and_a_wrong_answer_is_not_paid_for_twice(dres, client, team, log, monkeypatch):
+    wrong = Answer(item="a", time=1.5)
+    team.submit([Entry("1", "A", wrong, item_id=7)])
+    before = team.view()["feed"]
+    monkeypatch.setattr(client, "submit", lambda *_: 1 / 0)  # the server ends while it waits for a verdict
+    with pytest.raises(ZeroDivisionError):
+        team.submit([Entry("2", "A", Answer(text="Red"))])
+
+    with closing(Team(DresClient(dres.url, USERNAME, PASSWORD), log, poll_seconds=3600)) as restarted:
+        assert restarted.view()["feed"][1:] == before
+        restarted.submit([Entry("3", "B", wrong)])
+        assert statuses(restarted) == ["wrong", "unknown", "refused"]
+        assert len(dres.answers) == 1
+
+
 def test_each_task_has_its_own_feed(dres, team):
     team.submit([Entry("1", "A", Answer(text="Red"))])
     dres.task_id = "task-2"
@@ -56,9 +72,9 @@ def test_each_task_has_its_own_feed(dres, team):
     assert team.view()["task"] is None
 
 
-def test_with_several_evaluations_the_team_must_choose(dres, client):
+def test_with_several_evaluations_the_team_must_choose(dres, client, log):
     dres.evaluations["e2"] = "ACTIVE"
-    team = Team(client, poll_seconds=3600)
+    team = Team(client, log, poll_seconds=3600)
     with pytest.raises(TapseekError, match="none has been chosen"):
         team.submit([Entry("1", "A", Answer(text="Red"))])
     with pytest.raises(TapseekError, match="no longer running"):
@@ -69,9 +85,9 @@ def test_with_several_evaluations_the_team_must_choose(dres, client):
     team.close()
 
 
-def test_the_task_stands_while_dres_is_down():
+def test_the_task_stands_while_dres_is_down(log):
     with dres_server() as dres:
-        team = Team(DresClient(dres.url, USERNAME, PASSWORD), poll_seconds=0.02)
+        team = Team(DresClient(dres.url, USERNAME, PASSWORD), log, poll_seconds=0.02)
     eventually(lambda: team.view()["problem"])
     assert team.view()["task"]["id"] == "task-1"
     team.close()

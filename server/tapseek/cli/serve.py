@@ -66,6 +66,7 @@ def serve(folder: Path | None, serving: Serving, study: Path | None, dres: str |
     """Serve a collection to browsers and tablets."""
     if study and dres:
         raise click.UsageError("A server runs a study or a competition. Leave out --study or --dres.")
+    note_missing_java()
     if study:
         _serve_study(study, folder, serving)
     else:
@@ -92,7 +93,7 @@ def serve_collection(
             if dres:
                 from tapseek.web.competition import add_competition, sign_in
 
-                add_competition(server, sign_in(dres))
+                add_competition(server, sign_in(dres, log))
             server.every(1, server.announce_collection)
             _run(server, listener, serving, on_ready)
 
@@ -157,8 +158,6 @@ def _add_https(server: "Server", addresses: list[str]) -> "Certificates":
 
 def _warm_up(desk: "Desk") -> None:
     try:
-        if desk.searcher.settings.text_engine == "auto":
-            note_missing_java()
         desk.warm_up()
     except TapseekError as error:
         click.echo(f"Searching will fail: {error}", err=True)

@@ -1,4 +1,4 @@
-"""Competition mode: `add_competition(server, sign_in(url))` puts a DRES team on top of plain search."""
+"""Competition mode: `add_competition(server, sign_in(url, log))` puts a DRES team on top of plain search."""
 
 import os
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from tapseek.search.reply import Reply, Result
 from tapseek.study.dres import logs
 from tapseek.study.dres.client import DresClient
 from tapseek.study.dres.team import Answer, Entry, Team
-from tapseek.study.log import as_json
+from tapseek.study.log import Log, as_json
 from tapseek.web.access import Caller
 from tapseek.web.app import Server
 from tapseek.web.messages import ClientEvent, Context
@@ -41,11 +41,11 @@ class Choice(Strict):
     evaluation: Name
 
 
-def sign_in(url: str) -> Team:
+def sign_in(url: str, log: Log) -> Team:
     """Sign in to DRES. The password is never an option, which other users of the machine could read."""
     username = os.environ.get("TAPSEEK_DRES_USER") or click.prompt("DRES user name", err=True)
     password = os.environ.get("TAPSEEK_DRES_PASSWORD") or click.prompt("DRES password", hide_input=True, err=True)
-    return Team(DresClient(url, username, password))
+    return Team(DresClient(url, username, password), log)
 
 
 def add_competition(server: Server, team: Team) -> None:

@@ -2,18 +2,20 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from tapseek.errors import TapseekError
 from tapseek.search.query import Query
 from tapseek.study.dres.client import DresClient, DresError, Evaluation, Outcome, State, Status, Task
 from tapseek.study.dres.logs import LogSender, now_ms, query_events, result_log
+from tapseek.study.log import Log, get_records, now, put_record, reading
 
 POLL_SECONDS = 1.0
 FEED_LENGTH = 1000
 MAY_BE_SENT_AGAIN: set[Status] = {"refused", "failed", "unknown"}
 TOO_LATE = Outcome("failed", "Not submitted: its task is over.")
+INTERRUPTED = Outcome("unknown", "Tapseek stopped before DRES answered. Look at DRES before you resend it.")
 
 
 @dataclass(frozen=True)
@@ -44,14 +46,15 @@ class Entry:
     item_id: int | None = None
     status: Status = "sending"
     message: str = ""
+    submitted_at: float = field(default_factory=now)
 
 
 class Team:
     """Teammates share one DRES account. `on_change` is called, from any thread, when `view` has something new."""
 
-    def __init__(self, client: DresClient, poll_seconds: float = POLL_SECONDS) -> None:
+    def __init__(self, client: DresClient, log: Log, poll_seconds: float = POLL_SECONDS) -> None:
         self.on_change: Callable[[], None] = lambda: None
-        self._client = client
+        self._client, self._log = client, log
         self._lock = threading.Lock()
         self._refreshing = threading.Lock()
         self._version = 0
@@ -63,6 +66,7 @@ class Team:
         self._feeds: dict[str | None, dict[str, Entry]] = {}  # by task id, then by entry id
         client.login()
         self.refresh()
+        self._restore()
         self._logs = LogSender(client, self._changed)
         self._closing = threading.Event()
         self._poller = threading.Thread(target=self._poll, args=[poll_seconds], name="dres-state", daemon=True)
@@ -102,14 +106,15 @@ class Team:
                 raise TapseekError("Nothing was submitted: no DRES evaluation is running, or none has been chosen.")
             feed, official_id = self._feeds.setdefault(task_id, {}), self._state.task_id if self._state else None
             fresh = [entry for entry in entries if self._admit(entry, feed)]
-        self._changed()
+            admitted = [entry for entry in entries if feed.get(entry.id) is entry]
+        self._keep(evaluation, task_id, admitted)
         for entry in fresh:
             # DRES would count the rest of a slow batch against the next task.
             late = task_id is not None and self._task_id() != task_id
             outcome = TOO_LATE if late else self._client.submit(evaluation, official_id, entry.answer.for_dres())
             with self._lock:
                 entry.status, entry.message = outcome.status, outcome.message
-            self._changed()
+            self._keep(evaluation, task_id, [entry])
 
     def log_search(self, query: Query, results: Iterable[Answer]) -> None:
         """Returns at once: `results` is only read on the thread that sends the log."""
@@ -144,6 +149,23 @@ class Team:
         with self._lock:
             self._evaluations, self._evaluation, self._state, self._task = running, evaluation, state, task
             self._problem = None
+
+    def _keep(self, evaluation: str, task_id: str | None, entries: list[Entry]) -> None:
+        records = {f"{evaluation}/{e.id}": {"evaluation": evaluation, "task": task_id, **asdict(e)} for e in entries}
+        self._log.write(*(put_record("submission", key, record) for key, record in records.items()))
+        self._changed()
+
+    def _restore(self) -> None:
+        """After a restart the team must still see what it has submitted, or it pays for a wrong answer twice."""
+        running = {entry.id for entry in self._evaluations}
+        with reading(self._log.path) as connection:
+            records = get_records(connection, "submission")
+        for record in records:
+            if record.pop("evaluation") in running:
+                feed = self._feeds.setdefault(record.pop("task"), {})
+                entry = feed[record["id"]] = Entry(**record | {"answer": Answer(**record["answer"])})
+                if entry.status == "sending":
+                    entry.status, entry.message = INTERRUPTED.status, INTERRUPTED.message
 
     def _known(self) -> tuple[object, ...]:
         return self._evaluations, self._evaluation, self._state, self._task, self._problem
