@@ -49,8 +49,9 @@ def test_empty_patches_are_dropped():
     assert len(informative_patches(picture("motorcycle"))) == 6 + 12
 
 
-def test_a_small_thing_is_found_and_its_patch_is_outlined(searcher):
-    results = {result["item"]: result for result in searcher.search("a cat", limit=3)["results"]}
+@pytest.mark.parametrize("text", ["a cat", "a cat AND NOT a flower"])
+def test_a_small_thing_is_found_and_its_patch_is_outlined(searcher, text):
+    results = {result["item"]: result for result in searcher.search(text, limit=3)["results"]}
     assert set(results) == WITH_A_CAT
     (region,) = [reason["region"] for reason in results["rocket-too"]["why"] if "region" in reason]
     assert region == pytest.approx([0.75, 2 / 3, 1, 1], abs=1e-3)

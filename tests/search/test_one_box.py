@@ -23,6 +23,7 @@ def names(reply):
         ("Helmholtz", "biology_lesson", "speech"),
         ("Hellmholts", "biology_lesson", "phonetic"),
         ("postcards", "holiday_reel", "metadata"),
+        ("Helmholtz AND NOT postcards", "biology_lesson", "speech"),
         ("weekend_vlog", "weekend_vlog", "metadata"),
         ("IMG_20240518_0905", "IMG_20240518_0905", "metadata"),
         ("a fat cartoon rabbit", "big_buck_bunny", "visual"),
@@ -32,6 +33,16 @@ def test_each_kind_of_memory_finds_its_item(searcher, text, item, source):
     best = searcher.search(text)["results"][0]
     assert best["item"] == item
     assert source in [reason["source"] for reason in best["why"]]
+
+
+def test_a_formula_highlights_the_words_that_are_wanted_and_no_others(searcher):
+    def marked(text):
+        reasons = [reason for result in searcher.search(text)["results"] for reason in result["why"]]
+        return {reason["text"][start:end].lower() for reason in reasons for start, end in reason.get("highlights", [])}
+
+    assert marked("Helmholtz OR postcards") == {"helmholtz", "postcards"}
+    assert marked("Helmholtz OR NOT postcards") == {"helmholtz"}
+    assert marked("NOT postcards") == set()
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.text)

@@ -24,9 +24,11 @@ class Formula:
     operator: str
     operands: tuple["Formula | str", ...]
 
-    def texts(self) -> Iterator[str]:
+    def texts(self, wanted: bool = True) -> Iterator[tuple[str, bool]]:
+        """Each description, and whether it is wanted rather than ruled out."""
+        wanted ^= self.operator == "NOT"
         for operand in self.operands:
-            yield from [operand] if isinstance(operand, str) else operand.texts()
+            yield from [(operand, wanted)] if isinstance(operand, str) else operand.texts(wanted)
 
 
 def read_formula(text: str) -> Formula | None:
@@ -67,7 +69,7 @@ class FormulaSource(Source):
 
     def __init__(self, formula: Formula, lists_for: Callable[[str], Fusion]) -> None:
         self._formula = formula
-        self._fusions = {text: lists_for(text) for text in formula.texts()}
+        self._fusions = {text: lists_for(text) for text, _ in formula.texts()}
         self._ranges: dict[str, tuple[float, float]] = {}
 
     def best(self, allowed: Mask, depth: int) -> Ids:
@@ -81,6 +83,16 @@ class FormulaSource(Source):
 
     def weight(self, low: float, high: float) -> float:
         return 1
+
+    def grounds(self, keyframes: Ids) -> list[tuple[Source, Scores]]:
+        """The lists of the wanted descriptions, each with its share of every keyframe's score."""
+        wanted = {text: self._fusions[text] for text, is_wanted in self._formula.texts() if is_wanted}
+        sources = [source for fusion in wanted.values() for source in fusion.sources]
+        rows = [
+            np.maximum(fusion.parts(keyframes), 0) * self._truth(text, keyframes) for text, fusion in wanted.items()
+        ]
+        parts = np.concatenate([np.empty((0, len(keyframes)), np.float32), *rows])
+        return list(zip(sources, parts / np.maximum(parts.sum(axis=0), 1e-9), strict=True))
 
     def _truth(self, node: Formula | str, keyframes: Ids) -> Scores:
         if isinstance(node, str):

@@ -1,12 +1,14 @@
 """Says why each result matched: which lists lifted it, and on which words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
 
 from tapseek.collection import terms
+from tapseek.collection.arrays import Ids, Scores
 from tapseek.collection.generation import Generation
+from tapseek.search.boolean import FormulaSource
 from tapseek.search.ranking import Hit
 from tapseek.search.reply import Reason
 from tapseek.search.sources.regions import RegionSource
@@ -30,7 +32,7 @@ def _reasons(generation: Generation, sources: Sequence[Source], hits: Sequence[H
     items = generation.layout.item[keyframes].tolist()
     parts = np.maximum([hit.parts for hit in hits], 0)
     shares = parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-9)
-    for source, column in zip(sources, shares.T, strict=True):
+    for source, column in _opened(zip(sources, shares.T, strict=True), keyframes):
         ranks = np.flatnonzero(column >= SMALLEST_SHARE)
         passages: dict[int, int] = source.passages(keyframes[ranks]) if isinstance(source, TextSource) else {}
         texts = generation.catalog.passages(passages.values()) if passages else {}
@@ -47,6 +49,15 @@ def _reasons(generation: Generation, sources: Sequence[Source], hits: Sequence[H
             reason = why[rank].setdefault((reason["source"], reason.get("text", "")), reason)
             reason["share"] = round(reason["share"] + float(column[rank]), 3)
     return [_telling(list(found.values())) for found in why]
+
+
+def _opened(shares: Iterable[tuple[Source, Scores]], keyframes: Ids) -> Iterator[tuple[Source, Scores]]:
+    """A formula gives way to those of its lists that have words or a patch to show, and keeps the rest of its share."""
+    for source, share in shares:
+        grounds = source.grounds(keyframes) if isinstance(source, FormulaSource) else []
+        shown = [(inner, share * part) for inner, part in grounds if isinstance(inner, TextSource | RegionSource)]
+        yield from shown
+        yield source, share - sum(part for _, part in shown)
 
 
 def snippet(text: str, source: TextSource) -> tuple[str, list[tuple[int, int]]]:
