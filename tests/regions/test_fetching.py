@@ -15,10 +15,13 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from support.outside import PUBLIC, mock_web, redirect
+from tapseek.collection.settings import Settings
+from tapseek.collection.store import Collection
 from tapseek.errors import TapseekError
 from tapseek.search.fetching import Fetcher, is_public
 from tapseek.search.image_search import find_examples
 from tapseek.search.pictures import Pictures
+from tapseek.search.searcher import Searcher
 
 INSIDE = [
     "127.0.0.0/8",
@@ -164,6 +167,23 @@ def test_image_search_keeps_the_pictures_that_can_be_fetched(web, service):
     assert (found["title"], found["page"], held.image(found["id"]).size) == ("Red", "", (40, 30))
     assert any(value.endswith("red & square") for (value,) in parse_qs(urlsplit(web.requests[0][1]).query).values())
     assert {address for address, _ in web.dialled} == {PUBLIC}
+
+
+def test_the_contact_goes_to_the_image_search_and_not_to_a_pasted_address(web, cluttered_path):
+    agents = []
+
+    def note_agent(handler):
+        agents.append(handler.headers["User-Agent"])
+        handler.send_error(404)
+
+    web.pages = {"/v1/images/": note_agent, "/a.jpg": note_agent}
+    settings = Settings(image_search="openverse", image_search_contact="lab@example.org")
+    searcher = Searcher(Collection(cluttered_path), settings=settings)
+    searcher.fetcher = web.fetcher()
+    for ask, what in ((searcher.look_up, "durian"), (searcher.fetch_picture, "https://a.example/a.jpg")):
+        with pytest.raises(TapseekError, match="404"):
+            ask(what)
+    assert ["lab@example.org" in agent for agent in agents] == [True, False]
 
 
 def test_image_search_is_off_until_configured_and_reports_a_strange_answer(web):

@@ -49,6 +49,7 @@ class Settings(BaseModel):
     highlight: bool = False
     map_tiles: str = Field(default="", pattern=r"^(https?://[A-Za-z0-9.-]+(:\d+)?/\S*\{z\}\S*)?$")
     image_search: Literal["off", "commons", "openverse"] = "off"
+    image_search_contact: str = Field(default="", pattern=r"^[!-~]{0,200}$")
     weights: Weights = Weights()
     examples: tuple[str, ...] = ()
     concepts: dict[str, str] = {}

@@ -23,7 +23,6 @@ MOST_REDIRECTS = 4
 LONGEST_ADDRESS = 2000
 MOST_AT_ONCE = 32
 _PORTS = {"http": 80, "https": 443}
-_HEADERS = {"User-Agent": f"Tapseek/{__version__} (picture search)", "Accept": "image/*, application/json"}
 _IPV6_UNICAST, _NAT64 = ipaddress.ip_network("2000::/3"), ipaddress.ip_network("64:ff9b::/96")
 _slots = threading.BoundedSemaphore(MOST_AT_ONCE)
 
@@ -57,6 +56,7 @@ class Fetcher:
 
     most_bytes: int = 20_000_000
     seconds: float = 10  # for everything: look-ups, redirects and the last byte
+    contact: str = ""  # of whoever runs the server
     resolve: Callable[[str], list[str]] = look_up
     connect: Callable[[tuple[str, int], float], socket.socket] = socket.create_connection
     tls: Callable[[], ssl.SSLContext] = _tls
@@ -94,12 +94,14 @@ class _Visit:
         self._abandoned = False
 
     def follow(self, address: str) -> bytes:
+        agent = f"Tapseek/{__version__} ({self._fetcher.contact or 'picture search'})"
+        headers = {"User-Agent": agent, "Accept": "image/*, application/json"}
         for _ in range(MOST_REDIRECTS + 1):
             url = _parse(address)
             with self._open(url) as connected:
                 connection = HTTPConnection(url.netloc or "")
                 connection.sock = connected
-                connection.request("GET", url.request_uri, headers={"Host": url.netloc or "", **_HEADERS})
+                connection.request("GET", url.request_uri, headers={"Host": url.netloc or "", **headers})
                 with connection.getresponse() as response:
                     if not (response.status // 100 == 3 and (onward := response.getheader("Location"))):
                         return self._read(response)

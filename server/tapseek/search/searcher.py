@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from collections.abc import Collection as Many
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -190,7 +191,8 @@ class Searcher:
 
     def look_up(self, words: str, hold: Callable[[bytes], str] | None = None) -> list[Found]:
         """Example pictures from the outside image search, if the settings name one."""
-        return find_examples(self.settings.image_search, words, self.fetcher, hold or self.add_picture)
+        fetcher = replace(self.fetcher, contact=self.settings.image_search_contact)
+        return find_examples(self.settings.image_search, words, fetcher, hold or self.add_picture)
 
     def picture(self, picture_id: str) -> Image:
         return self._pictures.image(picture_id)
