@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from tapseek import TapseekError, demo
+from tapseek.models import encoder
 from tapseek.models.encoder import ImageEncoder, TextEncoder, prepare, unit
 
 
@@ -23,9 +24,9 @@ def test_the_8_bit_encoder_agrees_with_open_clip():
 
 
 def test_words_past_the_models_context_still_count():
-    encoder, opening = TextEncoder.of("fast"), "it was a long time ago and " * 14
-    rabbit = encoder.embed("a cartoon rabbit")
-    assert encoder.embed(opening + "a cartoon rabbit") @ rabbit > encoder.embed(opening + "a red motorbike") @ rabbit
+    embed, opening = TextEncoder.of("fast").embed, "it was a long time ago and " * 14
+    rabbit = embed("a cartoon rabbit")
+    assert embed(opening + "a cartoon rabbit") @ rabbit > embed(opening + "a red motorbike") @ rabbit
 
 
 def test_searching_imports_neither_torch_nor_telemetry(collection_path):
@@ -36,6 +37,24 @@ def test_searching_imports_neither_torch_nor_telemetry(collection_path):
     ).stdout.split()
     assert "openvino" in modules
     assert not {"torch", "openvino_telemetry"} & set(modules)
+
+
+def test_getting_a_model_ready_leaves_standard_output_to_the_command(tmp_path, monkeypatch, capfd):
+    name = prepare("fast").name
+    ready = encoder._folder(name)
+
+    def quantise(name, folder):  # the real one takes a minute
+        print("Statistics collection")
+        for path in ready.glob("t*"):
+            (folder / path.name).symlink_to(path)
+
+    monkeypatch.setattr("tapseek.models.quantise.quantise", quantise)
+    monkeypatch.setattr(encoder, "typical_queries", lambda: ["a cat"])
+    monkeypatch.setattr(encoder, "cache_folder", lambda: tmp_path)
+    (tmp_path / "encoders").mkdir()
+    encoder._build(name)
+    printed = capfd.readouterr()
+    assert printed.out == "" and "Getting the model ready" in printed.err
 
 
 def test_an_unknown_model_is_refused_with_the_form_to_use():

@@ -1,10 +1,12 @@
 """Embeds pictures and text with a prepared open_clip model."""
 
+import io
 import logging
 import os
 import shutil
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
 from ctypes.util import find_library
 from functools import lru_cache
 from itertools import islice
@@ -130,7 +132,7 @@ def _build(name: str) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     from rich.console import Console
-    from rich.progress import track
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
     from tapseek.models.quantise import quantise
 
@@ -138,7 +140,10 @@ def _build(name: str) -> None:
     partial = Path(f"{_folder(name)}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    quantise(name, partial)
-    queries = track(typical_queries(), "Typical queries", console=Console(stderr=True))
-    np.save(partial / "bank.npy", TextEncoder(partial).embed_all(queries))
+    bar = Progress("{task.description}", BarColumn(), TimeElapsedColumn(), console=Console(stderr=True))
+    # NNCF draws bars of its own on standard output, where a command's JSON goes.
+    with bar, redirect_stdout(io.StringIO()):
+        task = bar.add_task("Getting the model ready", total=None)
+        quantise(name, partial)
+        np.save(partial / "bank.npy", TextEncoder(partial).embed_all(bar.track(typical_queries(), task_id=task)))
     partial.rename(_folder(name))
