@@ -5,6 +5,54 @@ import type { Listed, LoggedEvent } from "./types";
 import { queryInWords, rankInWords } from "./words";
 
 const FIRST_RESULTS = 24;
+const DEEDS: Record<string, string> = {
+  back: "went back",
+  chip_removed: "removed a chip",
+  circle: "circled an object",
+  close_player: "closed the item",
+  compare: "compared the shortlist",
+  concept: "switched a concept",
+  day: "opened a day",
+  detail: "changed the day's level of detail",
+  double_tap: "double-tapped",
+  filter: "set a filter",
+  forward: "went forward",
+  hide: "hid the result",
+  hint: "dismissed the hint",
+  history: "returned to an earlier search",
+  jump: "jumped in time",
+  layout: "changed the layout",
+  like: "asked for more like the result",
+  long_press: "previewed by a long press",
+  look_up: "looked up a word",
+  map: "opened the map",
+  map_pin: "tapped a pin",
+  mute: "switched the sound",
+  pause: "paused",
+  picture: "added a picture",
+  play: "played",
+  preview: "previewed",
+  refresh: "asked for new results",
+  same_look: "switched Same look",
+  save: "saved the original",
+  scroll: "scrolled to the result",
+  seek: "moved the player",
+  seen: "had results on screen",
+  set_aside: "switched the blurred photos",
+  sheet: "opened a panel",
+  shortlist: "switched the shortlist mark",
+  similar: "asked for similar pictures",
+  sketch: "painted a sketch",
+  step: "added a step",
+  strip: "scrolled the strip",
+  suggestion: "took a suggestion",
+  swipe: "swiped to another photo",
+  tap: "opened the result",
+  taught: "chose a taught event",
+  undo: "undid a change",
+  unlike: "asked for less like the result",
+  zoom: "zoomed",
+};
 
 export interface Scene {
   query: string;
@@ -43,5 +91,5 @@ export function eventInWords({ type, data }: LoggedEvent): string {
   if (type === "check") return `checked ${data.text ?? data.item}: ${String(data.verdict).toLowerCase()}`;
   const rank = typeof data.rank === "number" ? ` at rank ${data.rank}` : "";
   const time = typeof data.time === "number" ? ` at ${clock(data.time)}` : "";
-  return type.replaceAll("_", " ") + (rank || time);
+  return (DEEDS[type] ?? type.replaceAll("_", " ")) + (rank || time);
 }

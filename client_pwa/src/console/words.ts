@@ -17,11 +17,16 @@ export const fullText = (topic: Topic) => topic.hints.at(-1)?.text ?? topic.text
 export const rankInWords = (rank: unknown) => (rank ? `target at rank ${rank}` : "target not ranked");
 
 export function queryInWords(query: Query): string {
+  const steps = [query.text, ...(query.then ?? [])].filter(Boolean);
   const parts = [
-    query.text && `“${[query.text, ...(query.then ?? [])].join(", then ")}”`,
+    steps.length && `“${steps.join(", then ")}”`,
     query.concepts?.length && `concepts: ${query.concepts.join(", ")}`,
     query.similar_to !== undefined && "similar to a keyframe",
     query.pictures?.length && count(query.pictures.length, "picture"),
+    query.same_look && "same look",
+    query.instances?.length && "a circled object",
+    query.sketch && "a sketch",
+    query.taught?.length && `taught: ${query.taught.join(", ")}`,
     query.like?.length && count(query.like.length, "like"),
     query.unlike?.length && count(query.unlike.length, "dislike"),
     query.hide?.length && `${query.hide.length} hidden`,
