@@ -33,7 +33,7 @@ def disable(screen, features):
     screen.open(screen.page.url)
 
 
-def features_on_a_tour(screen):
+def features_on_a_tour(screen, suggesting):
     found = set()
 
     def look():
@@ -42,7 +42,10 @@ def features_on_a_tour(screen):
     screen.box.fill("Helmh")
     expect(screen.chips).to_have_text(["Helmh"])
     screen.settle()
-    screen.page.wait_for_timeout(500)  # for suggestions, if any are coming
+    if suggesting:
+        screen.page.locator(CONTROLS["suggestions"]).first.wait_for()
+    else:
+        screen.page.wait_for_timeout(500)  # for any that come all the same
     look()
     screen.search("Helmholtz")
     screen.first.get_by_role("button", name="Options for").tap()
@@ -66,7 +69,7 @@ def test_each_feature_goes_alone(screen):
     # Two halves, so that a control tied to the wrong feature is likely to show.
     for off in (list(CONTROLS)[::2], list(CONTROLS)[1::2]):
         disable(screen, off)
-        assert features_on_a_tour(screen) == set(CONTROLS) - set(off)
+        assert features_on_a_tour(screen, "suggestions" not in off) == set(CONTROLS) - set(off)
 
 
 def test_gestures_keys_and_live_search_go_too(screen):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import accessibility_faults, small_targets, tablet, touch
+from support.browser import accessibility_faults, finish_animations, small_targets, tablet, touch
 from support.cluttered import CAT_AT, picture
 from support.outside import mock_web
 from support.searching import Screen
@@ -33,6 +33,7 @@ def screen(browser, served):
 
 
 def draw(easel, *shares):
+    finish_animations(easel.page)  # the sheet slides in
     box = easel.bounding_box()
     points = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in shares]
     for number, point in enumerate(points):
@@ -46,7 +47,6 @@ def test_a_finger_circles_an_object_and_the_results_outline_it(screen):
     screen.button("Find an object").tap()
     easel = screen.page.locator(".easel")
     screen.until(lambda: easel.locator("img").last.evaluate("image => image.naturalWidth === 800"))
-    screen.page.wait_for_timeout(300)  # the sheet slides in
     draw(easel, *((CAT_AT[x], CAT_AT[y]) for x, y in ((0, 1), (2, 1), (2, 3), (0, 3))))
     screen.button("Find this object").tap()
     expect(screen.chips).to_have_text(["This object"])
@@ -101,5 +101,5 @@ def test_an_address_and_an_outside_search_give_examples(screen):
     screen.button("Search by Cup").wait_for()
     assert accessibility_faults(screen.page) + small_targets(screen.page) == []
     screen.button("Search by Cup").tap()
-    screen.until(lambda: screen.events("picture")[-1]["source"] == "look_up")
+    screen.until(lambda: screen.logged("picture")["source"] == "look_up")
     assert screen.query()["pictures"] and screen.titles()[0] == "coffee"

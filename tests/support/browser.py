@@ -69,13 +69,16 @@ def double_tap(target: Locator) -> None:
     page.evaluate("window.setTimeout = quick; 0")
 
 
-def accessibility_faults(page: Page) -> list[str]:
-    """The serious and critical findings of axe-core on the screen as it is."""
-    page.evaluate(AXE.read_text(encoding="utf-8") + ";0")
-    # Text that is fading in has not reached its contrast yet.
+def finish_animations(page: Page) -> None:
     page.evaluate(
         "document.getAnimations().filter(a => a.effect.getTiming().iterations === 1).forEach(a => a.finish())"
     )
+
+
+def accessibility_faults(page: Page) -> list[str]:
+    """The serious and critical findings of axe-core on the screen as it is."""
+    page.evaluate(AXE.read_text(encoding="utf-8") + ";0")
+    finish_animations(page)  # text that is fading in has not reached its contrast yet
     violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(report => report.violations)")
     return [
         f"{violation['id']}: {node['html']}"
