@@ -80,6 +80,15 @@ def test_filters_are_chosen_by_touch_and_removed_as_chips(screen):
     assert screen.query()["filters"] == {"weekdays": [6], "hours": [[12, 17]], "places": ["Athens, Greece"]}
     screen.button("Remove Afternoon").tap()
     expect(screen.results).to_have_count(2)
+    open_filters(screen)
+    screen.page.get_by_label("From", exact=True).fill("2019-05-11")
+    screen.page.get_by_label("To", exact=True).fill("2019-05-06")
+    expect(screen.page.get_by_role("dialog").get_by_role("alert")).to_contain_text("earlier than")
+
+
+def test_each_step_of_a_sequence_shows_when_it_was(screen):
+    screen.search("a cat in Greece, a rocket three days earlier")
+    expect(screen.first.locator(".tile .badge")).to_contain_text(["11 May 2019", "8 May 2019"])
 
 
 def test_the_map_works_offline_follows_the_results_and_filters_them(screen, life):

@@ -93,12 +93,23 @@ def test_a_guess_can_be_turned_down_and_one_that_fits_nothing_is_not_applied(lif
     assert reply["results"][0]["item"] in life.names["launch"]
 
 
+def test_a_result_without_the_place_that_was_asked_for_says_so(life):
+    results = life.searcher.search("a rocket in Japan")["results"]
+    assert [result["item"] for result in results if result.get("unconfirmed")] == life.names["undated"]
+
+
+def test_dates_in_the_wrong_order_are_refused(life):
+    with pytest.raises(ValueError, match="ends before it starts"):
+        life.searcher.search(filters={"after": "2019-05-11T00:00:00", "before": "2019-05-06T00:00:00"})
+
+
 def test_a_gap_is_measured_across_days_and_outside_the_filters(life):
     assert found(life, "a cat in Greece, a rocket three days earlier")[0] == "cat_abroad"
     assert found(life, "a cat", then=["a rocket the day before"])[0] == "cat_before"
     first = life.searcher.search("a cat", then=["a motorbike 6 hours later"])["results"][0]
     assert first["item"] in life.names["cat_home"]
     assert first["steps"][1]["id"] in life.keyframes("bike_home")
+    assert first["steps"][1]["taken_at"] == life.searcher.generation.item(first["steps"][1]["item_id"]).taken_at
 
 
 def test_and_or_not(life):

@@ -55,6 +55,8 @@ export interface Keyframe {
   item_id?: number;
   time: number | null;
   thumbnail: string | null;
+  /** For a step that is a dated photo. */
+  taken_at?: string;
 }
 
 export interface Reason {
@@ -91,6 +93,8 @@ export interface Result extends Item {
   event?: { first: string; last: string; place: string; item_ids: number[] };
   /** Outside the filters that were read from the words. */
   outside?: boolean;
+  /** It lacks the time or place that those filters ask about. */
+  unconfirmed?: boolean;
   why: Reason[];
 }
 

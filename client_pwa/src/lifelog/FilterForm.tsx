@@ -69,6 +69,7 @@ export default function FilterForm() {
   const { filters } = store.page.draft.value;
   const { days, placed } = store.summary.value;
   const total = store.page.list.value?.first.total;
+  const reversed = Boolean(filters.after && filters.before && filters.after >= filters.before);
 
   function change(changes: Filters) {
     log("filter", { filters: changes });
@@ -113,6 +114,11 @@ export default function FilterForm() {
               change({ before: around(day)?.before }),
             )}
           </div>
+          {reversed && (
+            <p class="error" role="alert">
+              “To” is earlier than “From”. Change one of them.
+            </p>
+          )}
           <h3>Day of the week</h3>
           <div class="choices">
             {[1, 2, 3, 4, 5, 6, 7].map((day) => (
@@ -141,7 +147,7 @@ export default function FilterForm() {
             on={filters.set_aside}
             onClick={() => change({ set_aside: filters.set_aside ? undefined : true })}
           />
-          <button type="button" class="button primary" onClick={() => store.show(null)}>
+          <button type="button" class="button primary" disabled={reversed} onClick={() => store.show(null)}>
             {total === 0 ? "Nothing passes these" : `Show ${total ? count(total, "result") : "results"}`}
           </button>
         </>

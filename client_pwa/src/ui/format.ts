@@ -18,12 +18,18 @@ const SHORT_DAY = new Intl.DateTimeFormat(undefined, {
   year: "numeric",
   timeZone: "UTC",
 });
+const SHORT_DAY_AND_TIME = new Intl.DateTimeFormat(undefined, {
+  dateStyle: "medium",
+  timeStyle: "short",
+  timeZone: "UTC",
+});
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short", timeZone: "UTC" });
 const NUMBER = new Intl.NumberFormat();
 
 export const day = (wallClock: string) => DAY.format(asUtc(wallClock));
 export const dayAndTime = (wallClock: string) => DAY_AND_TIME.format(asUtc(wallClock));
 export const shortDay = (wallClock: string) => SHORT_DAY.format(asUtc(wallClock));
+export const shortDayAndTime = (wallClock: string) => SHORT_DAY_AND_TIME.format(asUtc(wallClock));
 export const weekdayAndDay = (date: string) => FULL_DAY.format(new Date(date));
 export const timeSpan = (from: string, to: string) =>
   [...new Set([from, to].map((one) => TIME.format(asUtc(one))))].join("–");

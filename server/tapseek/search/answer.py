@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
+from tapseek.collection.arrays import Mask
 from tapseek.search.lifelog.gaps import GapSource
 from tapseek.search.ranking import Hit, Ranking
 from tapseek.search.reply import Understood
@@ -20,6 +21,7 @@ class Answer:
     understood: Sequence[Understood] = ()
     rest: Callable[[], Ranking] | None = None
     rest_total: int = 0
+    confirmed: Mask | None = None  # the keyframes that are known to be inside
     _rest: Ranking | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -33,6 +35,8 @@ class Answer:
 
     def page(self, offset: int, limit: int, timings: Timings) -> list[Hit]:
         hits = self.first.page(offset, limit, timings)
+        if self.confirmed is not None:
+            hits = [hit if self.confirmed[hit.keyframe] else replace(hit, unconfirmed=True) for hit in hits]
         if len(hits) < limit and (rest := self._outside()):
             further = rest.page(max(0, offset - self.first.total), limit - len(hits), timings)
             (last,) = self.first.page(self.first.total - 1, 1, timings)

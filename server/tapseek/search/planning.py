@@ -72,7 +72,8 @@ class Planner:
         outside = allowed & ~inside
         first = self._rank(query, inside, rest, gaps, lift)
         others = partial(self._rank, query, outside, texts, gaps)
-        return Answer(first, texts + gaps, scope.understood, others, self._ranking(query, outside, [], []).total)
+        total = self._ranking(query, outside, [], []).total
+        return Answer(first, texts + gaps, scope.understood, others, total, scope.confirmed)
 
     def _rank(
         self, query: Query, allowed: Mask, texts: list[str], gaps: list[str], lift: Sequence[Source] = ()

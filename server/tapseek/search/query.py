@@ -65,6 +65,13 @@ class Filters(Condition):
     """At least one of these must be met too."""
     none_of: list[Condition] = Field(default=[], max_length=10)
 
+    @model_validator(mode="after")
+    def _dates_are_in_order(self) -> Self:
+        conditions: list[Condition] = [self, *self.any_of, *self.none_of]
+        if any(one.after and one.before and one.after >= one.before for one in conditions):
+            raise ValueError("the range of dates ends before it starts")
+        return self
+
 
 class Instance(Strict):
     """One view of an object, in a `keyframe` or an uploaded `picture`. With no outline or mask it is all of that."""

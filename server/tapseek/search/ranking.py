@@ -41,6 +41,7 @@ class Hit:
     sources: Sequence[Source] = ()  # one for each part
     event: Event | None = None
     outside: bool = False  # of the filters that were read from the query's words
+    unconfirmed: bool = False  # neither known to be inside those filters nor outside
 
 
 @dataclass(frozen=True)

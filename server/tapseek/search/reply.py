@@ -12,6 +12,7 @@ class KeyframeView(TypedDict):
     time: float | None  # seconds into the recording; null for a photo
     thumbnail: str | None  # an address; null for sound alone
     item_id: NotRequired[int]  # for a photo, and for a step that lies in another item than its result's
+    taken_at: NotRequired[str]  # for a step that is a dated photo
 
 
 class Reason(TypedDict):
@@ -49,6 +50,7 @@ class Result(TypedDict):
     steps: NotRequired[list[KeyframeView | None]]  # for a sequence; null where a step is missing
     event: NotRequired[EventView]  # for dated photos, unless they were asked for one by one
     outside: NotRequired[bool]  # of the filters in `understood`; such results follow all the others
+    unconfirmed: NotRequired[bool]  # it lacks the time or the place that those filters ask about
     why: list[Reason]
 
 

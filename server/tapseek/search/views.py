@@ -98,6 +98,8 @@ class Views:
         """A step that lies a gap away may be in another item, of another kind."""
         item = self._layout.item.item(keyframe)
         view = self.keyframes([keyframe], KINDS[self._layout.kind[item]])[0]
+        if view["time"] is None and np.isfinite(taken_at := self._layout.taken_at[item]):
+            view["taken_at"] = str(taken_at.astype("datetime64[s]"))
         return view if item == of.id else {**view, "item_id": item}
 
     def _result(self, hit: Hit, item: Item, why: list[Reason], alone: bool) -> Result:
@@ -125,6 +127,8 @@ class Views:
             result["steps"] = [None if step is None else self._step(step, item) for step in hit.steps]
         if hit.outside:
             result["outside"] = True
+        if hit.unconfirmed:
+            result["unconfirmed"] = True
         return result
 
     def _neighbour(self, item: Item, direction: int) -> Neighbour | None:

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { log } from "../../api/log";
 import type { Result } from "../../api/types";
-import { clock, count, day, shortDay, timeSpan } from "../../ui/format";
+import { clock, count, day, shortDay, shortDayAndTime, timeSpan } from "../../ui/format";
 import { Icon, IconButton } from "../../ui/Icon";
 import { isRanked } from "../state/draft";
 import { type Hit, hitOf, titleOf } from "../state/hit";
@@ -19,16 +19,15 @@ export interface EntryProps {
   list: ResultList;
 }
 
-export function factsOf({
-  taken_at,
-  duration,
-  event,
-  outside,
-}: Pick<Result, "taken_at" | "duration" | "event" | "outside">): string {
-  const facts = event
-    ? [shortDay(event.first), timeSpan(event.first, event.last), event.place]
-    : [taken_at && day(taken_at), duration && clock(duration)];
-  return [outside && "Outside the filters", ...facts].filter(Boolean).join(" · ");
+type Facts = Pick<Result, "taken_at" | "duration" | "event" | "outside" | "unconfirmed">;
+
+/** `brief` leaves room for the place on a card. */
+export function factsOf({ taken_at, duration, event, outside, unconfirmed }: Facts, brief = false): string {
+  const when = event && (brief ? [day(event.first)] : [shortDay(event.first), timeSpan(event.first, event.last)]);
+  const facts = when ? [...when, event.place] : [taken_at && day(taken_at), duration && clock(duration)];
+  return [outside && "Outside the filters", unconfirmed && "Time or place unknown", ...facts]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function EventButton({ hit }: { hit: Hit }) {
@@ -83,8 +82,9 @@ function Strip({ entry: { result, rank }, list }: EntryProps) {
     <div class="strip sideways" ref={strip} onScroll={noteScroll}>
       {result.steps?.map((keyframe, at) => {
         const step = `${at + 1}. ${list.first.steps[at] ?? ""}`;
+        const when = keyframe?.taken_at && shortDayAndTime(keyframe.taken_at);
         return keyframe ? (
-          <Tile key={at} hit={hitOf(result, rank, keyframe)} lead step={step} />
+          <Tile key={at} hit={hitOf(result, rank, keyframe)} lead step={step} badge={when} />
         ) : (
           <div key={at} class="tile lead missing">
             <span class="step">{step}</span>
@@ -139,7 +139,7 @@ export function Card({ entry: { result, rank }, list }: EntryProps) {
       <header>
         <div class="words">
           <Title hit={hit} />
-          <p>{reason?.text ? <Why reason={reason} brief /> : factsOf(result)}</p>
+          <p>{reason?.text ? <Why reason={reason} brief /> : factsOf(result, true)}</p>
         </div>
         <MenuButton hit={hit} />
       </header>

@@ -76,7 +76,7 @@ export function Tile({ hit, lead, step, badge }: Props) {
     <button
       type="button"
       class={lead ? "tile lead" : "tile"}
-      aria-label={`${step ?? badge ?? ""} ${time ? `${time}, play` : "Open"} ${titleOf(hit)}`.trim()}
+      aria-label={[step, badge, time ? `${time}, play` : "Open", titleOf(hit)].filter(Boolean).join(" ")}
       data-keyframe={keyframe.id}
       data-item={hit.id}
       onKeyDown={(event) => handleKey(event, keys(store, hit))}
@@ -84,8 +84,8 @@ export function Tile({ hit, lead, step, badge }: Props) {
     >
       <Thumbnail keyframe={keyframe} eager={lead} />
       {store.can("why") && keyframe === hit.result?.keyframes[0] && <Outline result={hit.result} />}
-      {badge && <span class="badge">{badge} </span>}
       {step && <span class="step">{step} </span>}
+      {badge && <span class="badge">{badge} </span>}
       {time && (
         <span class="badge">
           {lead && <Icon name="play" />}
