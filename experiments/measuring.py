@@ -16,10 +16,15 @@ WORK = Path(os.environ.get("TAPSEEK_EXPERIMENTS", Path(__file__).parents[1] / "i
 
 
 def indexed(
-    name: str, model: str = "default", media: Path | None = None, stages: tuple[str, ...] = ("visual",)
+    name: str,
+    model: str = "default",
+    media: Path | None = None,
+    stages: tuple[str, ...] = ("visual",),
+    second_model: str | None = None,
 ) -> Searcher:
-    folder = WORK / (name if model == "default" else f"{name}-{model}")
-    tapseek.index(media or SHARED / "data" / name / "media", folder, model=model, stages=stages)
+    folder = WORK / ((name if model == "default" else f"{name}-{model}") + (f"+{second_model}" if second_model else ""))
+    media = media or SHARED / "data" / name / "media"
+    tapseek.index(media, folder, model=model, second_model=second_model, stages=stages)
     return tapseek.open(folder)
 
 

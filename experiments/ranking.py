@@ -3,10 +3,11 @@
 python experiments/ranking.py
 
 The defaults were chosen on the first half of each clip's other captions. This reports on the second half, and on the
-standard queries.
+standard queries. With `--second-model fast`, that model's list is fused in too.
 """
 
 import av
+import click
 import numpy as np
 
 from measuring import SHARED, indexed, labels, other_captions, paired_interval
@@ -20,8 +21,10 @@ def four_frames(encoder: ImageEncoder, name: str) -> Vectors:
     return encoder.embed(frames[int((part + 0.5) * len(frames) / 4)].to_image() for part in range(4))
 
 
-def main() -> None:
-    searcher, clips = indexed("msrvtt-300"), labels("msrvtt-300")
+@click.command()
+@click.option("--second-model")
+def main(second_model: str | None) -> None:
+    searcher, clips = indexed("msrvtt-300", second_model=second_model), labels("msrvtt-300")
     model = searcher.generation.model.name
     encoder = ImageEncoder(model)
     frames = np.array([four_frames(encoder, clip["id"]) for clip in clips])

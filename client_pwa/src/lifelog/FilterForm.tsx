@@ -148,7 +148,7 @@ export default function FilterForm() {
             onClick={() => change({ set_aside: filters.set_aside ? undefined : true })}
           />
           <button type="button" class="button primary" disabled={reversed} onClick={() => store.show(null)}>
-            {total === 0 ? "Nothing passes these" : `Show ${total ? count(total, "result") : "results"}`}
+            {total === 0 || reversed ? "Nothing passes these" : `Show ${total ? count(total, "result") : "results"}`}
           </button>
         </>
       )}
