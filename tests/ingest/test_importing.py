@@ -1,3 +1,4 @@
+import av
 import numpy as np
 import pytest
 from PIL import Image
@@ -67,3 +68,24 @@ def test_videos_without_files_are_not_missing_and_get_their_files_later(given, m
         import_keyframes(*given, "fast", folder, source)
         assert [item.name for item in collection.current().items()] == ["00031", "biology_lesson", "c"]
         assert collection.current().item_named("biology_lesson").path.exists()
+
+
+@pytest.mark.parametrize("how", ["import", "index"])
+def test_a_video_takes_the_place_of_its_stand_in_and_keeps_what_was_taught(media, folder, index, tmp_path, how):
+    (given := tmp_path / "given").mkdir()
+    with av.open(media / "biology_lesson.mp4") as video:
+        pictures = [frame.to_image() for frame in video.decode(video=0) if frame.time >= 1][:1]
+    pictures.append(Image.new("RGB", (300, 200), "red"))
+    for number, picture in enumerate(pictures):
+        picture.save(given / f"{number}.png")
+    (given / "k.csv").write_text("keyframe,video,time\n0.png,biology_lesson,1\n1.png,other,1\n")
+    np.save(given / "e.npy", ImageEncoder("fast").embed(pictures))
+    arguments = given / "k.csv", given / "e.npy", "fast", folder
+    import_keyframes(*arguments)
+    searcher = tapseek.open(folder)
+    searcher.teach_concept("mine", [searcher.generation.item_named("biology_lesson").first_keyframe])
+
+    import_keyframes(*arguments, media) if how == "import" else index(media / "biology_lesson.mp4")
+    assert [item.name for item in searcher.items()] == ["biology_lesson", "other"]
+    assert searcher.generation.item_named("biology_lesson").path.exists()
+    assert searcher.search(concepts=["mine"])["results"][0]["item"] == "biology_lesson"

@@ -49,7 +49,7 @@ def test_killed_runs_end_in_the_same_results_as_one_run(library, collection_path
 
 def test_a_first_run_that_stops_before_it_publishes_is_finished_by_the_next(media, folder, index, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(indexing, "remove_items_without_files", lambda writer: 1 / 0)
+        patch.setattr(indexing, "retire_replaced", lambda writer: 1 / 0)
         index(media / "a.jpg")
     index(media / "a.jpg")
     assert tapseek.open(folder).search("a photo")["results"][0]["item"] == "a"

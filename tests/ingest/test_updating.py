@@ -16,6 +16,7 @@ from tapseek.ingest.removal import remove
 from tapseek.ingest.runner import Runner
 from tapseek.ingest.status import status
 from tapseek.models.encoder import ImageEncoder
+from tapseek.search.lessons import marked_keyframes
 from tapseek.search.searcher import Searcher
 
 
@@ -87,6 +88,55 @@ def test_moves_copies_and_an_unplugged_drive_cost_nothing_and_lose_nothing(media
     assert all(item.path.parent == moved for item in tapseek.open(folder).items())
     assert best(tapseek.open(folder), "zanzibar")["item"] == "zanzibar"
     assert status(Collection(folder))["missing"] == []
+
+
+def test_status_names_what_is_skipped_until_it_is_mended_and_live_photos_are_no_fault(media, folder, index, caplog):
+    shutil.copy(media / "b.jpg", media / "IMG_0001.jpg")
+    shutil.copy(media / "biology_lesson.mp4", media / "IMG_0001.mov")
+    (media / "empty.jpg").touch()
+    (media / "raw.CR2").write_bytes(b"raw")
+    (media / "broken.mp4").write_bytes(b"not a video")
+
+    def skipped():
+        listed = [Path(problem["path"]).name for problem in status(Collection(folder))["skipped"]]
+        assert listed == [Path(path).name for path, _ in outcome.skipped]
+        return listed
+
+    for _ in range(2):
+        outcome = index(media)
+        assert skipped() == ["broken.mp4", "empty.jpg", "raw.CR2"] and caplog.text.count("Skipped") == 3
+    Image.new("RGB", (64, 48), "red").save(media / "empty.jpg")
+    (media / "raw.CR2").unlink()
+    outcome = index(moved := media.rename(media.with_name("moved")))
+    assert skipped() == ["broken.mp4"] and "empty" in names(folder)
+    assert status(Collection(folder))["folders"] == [str(moved)]
+    (moved / "broken.mp4").unlink()
+    (moved / "a.jpg").write_bytes(b"")
+    outcome = index([])
+    assert skipped() == [] and "a" in names(folder)
+
+
+def test_a_removed_folder_stays_out_and_an_unplugged_one_is_named(media, folder, index, tmp_path, caplog):
+    (other := tmp_path / "media too").mkdir()
+    (media / "a.jpg").rename(other / "a.jpg")
+    index([media, other])
+    assert remove(Collection(folder), [media]) == 3
+    other.rename(tmp_path / "unplugged")
+    assert index([]).items == 1
+    assert "media too is not there now" in caplog.text
+    assert status(Collection(folder))["folders"] == [str(other)]
+
+
+def test_a_taught_example_follows_an_edit_but_not_another_picture_under_its_name(media, folder, index):
+    index(media)
+    searcher = tapseek.open(folder)
+    searcher.teach_concept("mine", [searcher.generation.item_named(name).first_keyframe for name in "ab"])
+    Image.open(media / "a.jpg").copy().save(media / "a.jpg", quality=70, comment="five stars")
+    Image.new("RGB", (300, 200), "red").save(media / "b.jpg")
+    assert index(media).added == 2
+    marked, _ = marked_keyframes(searcher.generation, searcher.annotations.concepts["mine"])
+    assert marked.tolist() == [searcher.generation.item_named("a").first_keyframe]
+    assert searcher.search(concepts=["mine"])["results"][0]["item"] == "a"
 
 
 def test_edits_reach_a_running_searcher_but_not_a_pinned_one(media, folder, index):

@@ -61,7 +61,7 @@ def index(media: Sequence[Path], folder: Path | None, serve: bool, serving: Serv
         raise SystemExit(130) from None
     summary = f"{folder} has {counted(outcome.items, 'item')}, {outcome.added:,} of them new."
     if outcome.skipped:
-        summary += f" {counted(len(outcome.skipped), 'file')} could not be read; `tapseek status` says why."
+        summary += f" Skipped {counted(len(outcome.skipped), 'file')}; `tapseek status` says why."
     click.echo(summary)
     note_missing_java()
 

@@ -1,7 +1,7 @@
 """What people have said about a collection. It names times and content, never ids, so it outlives any index."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -128,6 +128,14 @@ class AnnotationStore:
             if len(taught[name]) > MOST_EXAMPLES or len(taught) > MOST_TAUGHT:
                 raise TapseekError(f"There can be {MOST_TAUGHT} taught {kind}s, with {MOST_EXAMPLES:,} examples each.")
         return name
+
+    def move_examples(self, moves: Mapping[Example, Example]) -> None:
+        """Put each example's successor in its place, in every event and concept."""
+        with self._writing() as db:
+            db.conn.executemany(
+                "UPDATE OR REPLACE examples SET hash = ?, time = ? WHERE hash = ? AND time = ?",
+                [(new.hash, new.time, old.hash, old.time) for old, new in moves.items()],
+            )
 
     def forget(self, kind: Lesson, name: str) -> None:
         with self._writing() as db:

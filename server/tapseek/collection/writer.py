@@ -164,6 +164,18 @@ class Writer:
         for (item,) in self.rows("DELETE FROM files WHERE path = ? RETURNING item", os.fsencode(path)):
             self._describe(item)
 
+    def roots(self) -> list[Path]:
+        return [Path(os.fsdecode(path)) for (path,) in self.rows("SELECT path FROM roots")]
+
+    def forget_root(self, root: Path) -> None:
+        self.rows("DELETE FROM roots WHERE path = ?", os.fsencode(root))
+
+    def files_in(self, folder: Path, where: str = "TRUE") -> list[Path]:
+        """The recorded paths at or below `folder`."""
+        below = os.fsencode(folder / "_")[:-1]  # it ends in one separator, even for a drive's root
+        sql = f"SELECT path FROM files WHERE (path = ? OR path BETWEEN ? AND ?) AND {where}"
+        return [Path(os.fsdecode(path)) for (path,) in self.rows(sql, os.fsencode(folder), below, below + b"\xff" * 8)]
+
     def set_cues(self, item: int, origin: str, cues: Iterable[Cue]) -> None:
         """Store subtitles, recognised `speech` or `screen` text, or `objects`. Subtitles replace recognised speech."""
         self.rows("DELETE FROM cues WHERE item = ? AND origin = ?", item, origin)
@@ -183,6 +195,12 @@ class Writer:
     def keyframe_rows(self, item: int, columns: str) -> list[Any]:
         ((first, count),) = self.rows("SELECT first_keyframe, keyframes FROM items WHERE id = ?", item)
         return self.rows(f"SELECT {columns} FROM keyframes WHERE id >= ? AND id < ?", first, first + count)
+
+    def vectors(self, item: int) -> Vectors:
+        assert self.model
+        ids = [keyframe for (keyframe,) in self.keyframe_rows(item, "id")]
+        rows = map_rows(embeddings_folder(self.path, self.model), "keyframes", ids[-1] + 1, self.model)
+        return rows[ids, :-1].astype(np.float32)
 
     def _next_ids(self) -> tuple[int, int]:
         """Of keyframes and of stretches."""

@@ -17,8 +17,8 @@ from tapseek.collection.thumbnail import THUMBNAIL_SIDE, thumbnail
 from tapseek.collection.writer import Writer, open_writer
 from tapseek.errors import TapseekError, UnreadableError
 from tapseek.ingest import jobs
-from tapseek.ingest.removal import remove_items_without_files
 from tapseek.ingest.runner import Runner, Task
+from tapseek.ingest.succession import retire_replaced
 from tapseek.ingest.workers import Job
 from tapseek.media.columns import named_rows, naming, quoted
 from tapseek.media.discover import content_hash, discover
@@ -97,7 +97,7 @@ def import_keyframes(
         )
         runner = Runner(writer, console or Console(stderr=True))
         runner.run("Importing", tasks, len(items), sum(len(frames) for _, frames in items))
-        _drop_stand_ins(writer)
+        retire_replaced(writer, by_name_alone=True)
         writer.publish(finished=True)
     return len(added)
 
@@ -124,8 +124,8 @@ def _read_rows(table: Path) -> tuple[dict[str, list[_Row]], list[_Row]]:
 def _read_embeddings(path: Path, rows: int) -> NDArray:
     try:
         vectors = np.lib.format.open_memmap(path, "r")
-    except ValueError as error:
-        raise TapseekError(f"{path} is not a NumPy .npy file of numbers: {error}") from None
+    except ValueError:
+        raise TapseekError(f"{path} is not one array of numbers. Write it with numpy.save, as .npy.") from None
     if vectors.ndim != 2 or len(vectors) != rows or not rows:
         raise TapseekError(f"{path} has the shape {vectors.shape}, but needs a row for each of {rows:,} keyframes.")
     return vectors
@@ -146,17 +146,6 @@ def _check_model(encoder: ImageEncoder, rows: list[_Row], vectors: NDArray) -> N
             f"The embeddings are not what {name} gives for these keyframes (mean cosine {agreement:.2f}). "
             "Check the model's name, and that the rows are in the table's order."
         )
-
-
-def _drop_stand_ins(writer: Writer) -> None:
-    """Those of videos that have since been imported with their files."""
-    sql = """WITH named AS MATERIALIZED (SELECT files.path, size, stem, kind FROM files JOIN items ON id = item)
-    SELECT path FROM named WHERE NOT size AND (stem, kind) IN (SELECT stem, kind FROM named WHERE size)"""
-    if paths := writer.rows(sql):
-        with writer.transaction():
-            for (path,) in paths:
-                writer.forget_file(Path(os.fsdecode(path)))
-        remove_items_without_files(writer)
 
 
 def _absent(path: Path) -> MediaFile:

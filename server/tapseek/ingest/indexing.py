@@ -17,12 +17,11 @@ from tapseek.collection.settings import change_settings, read_settings
 from tapseek.collection.writer import Writer, open_writer
 from tapseek.errors import TapseekError
 from tapseek.ingest.estimate import estimate
-from tapseek.ingest.removal import remove_items_without_files
+from tapseek.ingest.finding import find_files, forget_moved_roots
 from tapseek.ingest.runner import Runner
 from tapseek.ingest.stages import LATER_STAGES
+from tapseek.ingest.succession import retire_replaced
 from tapseek.ingest.visual import VisualStage, add_second_model, change_model, changed_files
-from tapseek.media.discover import discover
-from tapseek.media.records import MediaFile
 from tapseek.models.encoder import prepare
 from tapseek.models.record import full_name
 
@@ -72,8 +71,7 @@ def index(
             change_settings(writer.path / "settings.toml", second_model=chosen)
         if retry:
             _forget_failures(writer)
-        found, unreachable = _find(writer, roots) if "visual" in stages else ([], [])
-        files = changed_files(writer, found)
+        files = changed_files(writer, find_files(writer, roots) if "visual" in stages else [])
         name = wanted_model or (writer.model.name if writer.model else full_name("default"))
         stage = VisualStage(runner, name, estimate(runner, files))
         if stage.estimate.is_long:
@@ -84,7 +82,8 @@ def index(
             change_model(runner, name)
             writer.publish(finished=False)  # so the catalog never holds items of a model that the manifest lacks
         stage.run(changed_files(writer, files))
-        remove_items_without_files(writer)  # old versions of files that have been edited
+        retire_replaced(writer)
+        forget_moved_roots(writer)
         add_second_model(runner, read_settings(writer.path / "settings.toml").second_model)
         for later in LATER_STAGES:
             if later.name in stages:
@@ -92,7 +91,7 @@ def index(
         writer.publish(finished=True)
         ((items,),) = writer.rows("SELECT count(*) FROM items WHERE NOT removed")
         failed = writer.rows("SELECT path, problem FROM files WHERE item IS NULL ORDER BY path")
-        return Outcome(items, stage.added, [(readable(path), reason) for path, reason in [*unreachable, *failed]])
+        return Outcome(items, stage.added, [(readable(path), reason) for path, reason in failed])
 
 
 def existing_paths(media: Iterable[PathLike]) -> list[Path]:
@@ -101,23 +100,6 @@ def existing_paths(media: Iterable[PathLike]) -> list[Path]:
         if not path.exists():
             raise TapseekError(f"There is no file or folder {readable(path)}. If it is on a drive, plug that in.")
     return paths
-
-
-def _find(writer: Writer, roots: list[Path]) -> tuple[list[MediaFile], list[tuple[Path, str]]]:
-    if roots:
-        with writer.db.atomic():
-            writer.db.conn.executemany("INSERT OR IGNORE INTO roots VALUES (?)", [[os.fsencode(r)] for r in roots])
-    else:
-        roots = [Path(os.fsdecode(root)) for (root,) in writer.rows("SELECT path FROM roots")]
-        if not roots and not writer.model:
-            raise TapseekError("Name a folder of videos or photos to index.")
-        roots = [root for root in roots if root.exists()]
-    discovery = discover(roots)
-    for path, reason in discovery.skipped:
-        logger.warning("Skipped %s: %s", readable(path), reason)
-    # A collection may lie inside the folder that it indexes, and its playback copies are not the user's media.
-    own = f"{writer.path}{os.sep}cache{os.sep}"
-    return [file for file in discovery.files if not str(file.path).startswith(own)], discovery.skipped
 
 
 def _forget_failures(writer: Writer) -> None:

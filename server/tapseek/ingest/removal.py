@@ -17,17 +17,21 @@ HAD_A_FILE = "(size OR modified_ns OR item IS NULL)"
 def remove(collection: Collection, paths: Sequence[Path] = (), missing: bool = False) -> int:
     """Remove files at or below `paths`, or only those of them that are gone. Returns the number of items removed."""
     below = [Path(path).expanduser().resolve() for path in paths]
+
+    def is_meant(path: Path) -> bool:
+        is_named = any(map(path.is_relative_to, below)) if below else missing
+        return is_named and not (missing and path.exists())
+
     with open_writer(collection.path) as writer:
         sql = f"SELECT path FROM files WHERE {HAD_A_FILE if missing else 'TRUE'}"
-        files = [Path(os.fsdecode(path)) for (path,) in writer.rows(sql)]
-        if below or not missing:
-            files = [file for file in files if any(map(file.is_relative_to, below))]
-        if missing:
-            files = [file for file in files if not file.exists()]
+        files = [file for (path,) in writer.rows(sql) if is_meant(file := Path(os.fsdecode(path)))]
         if files:
             with writer.transaction():
                 for file in files:
                     writer.forget_file(file)
+        with writer.db.atomic():
+            for root in filter(is_meant, writer.roots()):
+                writer.forget_root(root)  # or the next update would bring its files back
         removed = remove_items_without_files(writer)
         writer.publish(writer.manifest.finished)
     return removed

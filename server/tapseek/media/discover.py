@@ -36,6 +36,7 @@ _WINDOWS_HIDDEN = stat.FILE_ATTRIBUTE_HIDDEN
 class Discovery:
     files: list[MediaFile] = field(default_factory=list)  # in order of path
     skipped: list[tuple[Path, str]] = field(default_factory=list)
+    companions: int = 0  # files that belong to another, and so are no items of their own
 
 
 class _Entry(NamedTuple):
@@ -218,10 +219,9 @@ def _without_companions(folder: _Folder, found: Discovery) -> Iterator[_Entry]:
     downloads = {sidecar.stem.removesuffix(".info") for sidecar in folder.sidecars if sidecar.stem.endswith(".info")}
     for entry in folder.media:
         photo, recording = photos.get(entry.stem), recordings.get(entry.stem)
-        if photo and entry.suffix in VIDEOS and _is_live_photo(photo, entry):
-            found.skipped.append((Path(entry.path), f"it is the moving part of the Live Photo {photo.name}"))
-        elif recording and entry.suffix in PHOTOS and entry.stem in downloads:
-            found.skipped.append((Path(entry.path), f"it is the thumbnail of {recording.name}"))
+        is_moving_part = photo and entry.suffix in VIDEOS and _is_live_photo(photo, entry)
+        if is_moving_part or (recording and entry.suffix in PHOTOS and entry.stem in downloads):
+            found.companions += 1
         else:
             yield entry
 
