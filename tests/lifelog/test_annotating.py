@@ -81,7 +81,12 @@ def test_labels_are_imported_as_people_save_them(tmp_path, content):
 
 
 @pytest.mark.parametrize(
-    "row", ["11/05/2019 16:00,11/05/2019 17:00,reading", "2019-05-11 16:00,2019-05-11 15:00,reading"]
+    "row",
+    [
+        "11/05/2019 16:00,11/05/2019 17:00,reading",
+        "2019-05-11 16:00,2019-05-11 15:00,reading",
+        "2019-05-20T14:30Z,2019-05-20T14:40Z,reading",
+    ],
 )
 def test_a_bad_row_is_named(tmp_path, row):
     (tmp_path / "labels.csv").write_text(f"start,end,activity\n{row}\n")
@@ -96,6 +101,7 @@ def test_the_commands_label_and_teach(life, own):
     span = ["reading", "2019-05-06T09:00", "2019-05-06T09:05"]
     assert [one["activity"] for one in run(label, *span)] == ["reading"]
     assert run(label, *span, "--remove") == []
+    assert run(label, "reading", "2019-05-09", "2019-05-09")[0]["end"] == "2019-05-09T23:59:59"
     assert run(teach, "pets", *life.names["cat_home"][:3], "--not", life.names["late"][0])[0]["name"] == "pets"
     CliRunner().invoke(teach, ["PETS", "--forget", "-c", own], catch_exceptions=False)
     assert run(teach) == []

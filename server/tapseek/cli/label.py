@@ -3,13 +3,10 @@
 from pathlib import Path
 
 import click
-from pydantic import ValidationError
 
 from tapseek.cli.options import collection_option, counted, existing_file, json_option, print_json, printable
-from tapseek.collection.annotations import Label
-from tapseek.collection.label_tables import read_labels
+from tapseek.collection.label_tables import read_label, read_labels
 from tapseek.collection.store import Collection
-from tapseek.errors import explain
 
 
 @click.command()
@@ -27,9 +24,9 @@ def label(parts: tuple[str, ...], collection: Collection, table: Path | None, re
     if len(parts) not in (0, 3) or (remove and not parts):
         raise click.UsageError("Give an activity, a start and an end.")
     try:
-        given = [Label.model_validate(dict(zip(Label.model_fields, parts, strict=True)))] if parts else []
-    except ValidationError as error:
-        raise click.UsageError(explain(error)) from None
+        given = [read_label(*parts)] if parts else []
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
     if remove:
         store.remove_label(given[0])
     elif given or table:
