@@ -1,13 +1,14 @@
 import type { MapPoint } from "./types";
 
-const APART_PIXELS = 64;
+// In pixels. A pin's name is wider than its picture.
+const APART = { x: 112, y: 72 };
 
 /** Gathers points that would overlap on screen. Each cluster is led by its best, which comes first. */
 export function clusters(points: MapPoint[], project: (point: MapPoint) => { x: number; y: number }) {
   const found: { x: number; y: number; leader: MapPoint; points: MapPoint[] }[] = [];
   for (const point of points) {
     const { x, y } = project(point);
-    const near = found.find((other) => Math.max(Math.abs(other.x - x), Math.abs(other.y - y)) < APART_PIXELS);
+    const near = found.find((other) => Math.abs(other.x - x) < APART.x && Math.abs(other.y - y) < APART.y);
     if (near) near.points.push(point);
     else found.push({ x, y, leader: point, points: [point] });
   }

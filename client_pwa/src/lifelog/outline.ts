@@ -8,10 +8,13 @@ import { getJson } from "../api/http";
 /** A ring that crosses the date line runs on past 180°, or it would be drawn right across the map. */
 function unwrapped(ring: Position[]): [number, number][] {
   let before = ring[0]?.[0] ?? 0;
-  return ring.map(([lon = 0, lat = 0]) => {
+  const start = before;
+  const points = ring.map(([lon = 0, lat = 0]): [number, number] => {
     before = lon + 360 * Math.round((before - lon) / 360);
     return [lat, before];
   });
+  // Antarctica's goes right round the world, and so must close by way of the pole.
+  return Math.abs(before - start) > 180 ? [...points, [-90, before], [-90, start]] : points;
 }
 
 /** Polygons of rings of latitude and longitude. */
