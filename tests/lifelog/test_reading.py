@@ -1,13 +1,14 @@
 """Dates, places, gaps and operators in plain words."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tapseek.errors import TapseekError
 from tapseek.search.boolean import Formula, read_formula
 from tapseek.search.lifelog.gaps import read_gap, split_at_gaps
 from tapseek.search.lifelog.reading import read_filters, without
+from tapseek.search.query import Condition
 
 PLACES = {name.lower(): ("country", name) for name in ("Greece", "Turkey", "China", "Ireland")}
 PLACES |= {"dublin": ("city", "Dublin"), "of": ("city", "Of"), "home": ("place", "Home")}
@@ -39,6 +40,28 @@ def test_dates_and_places_are_read_and_leave_the_description(text, labels, rest)
 
 
 @pytest.mark.parametrize(
+    ("words", "fields"),
+    [
+        ("between 6 and 9 May 2019", {"after": "2019-05-06", "before": "2019-05-10"}),
+        ("from the 6th of May to 9 May 2019", {"after": "2019-05-06", "before": "2019-05-10"}),
+        ("May 6-9, 2019", {"after": "2019-05-06", "before": "2019-05-10"}),
+        ("from 2019-05-06 to 2019-05-09", {"after": "2019-05-06", "before": "2019-05-10"}),
+        ("December 2021 to January 2022", {"after": "2021-12-01", "before": "2022-02-01"}),
+        ("from December to January 2022", {"after": "2021-12-01", "before": "2022-02-01"}),
+        ("June to August 2022", {"after": "2022-06-01", "before": "2022-09-01"}),
+        ("between 2020 and 2021", {"after": "2020-01-01", "before": "2022-01-01"}),
+        ("from 6 to 9 May", {"months": [5], "days": [6, 7, 8, 9]}),
+        ("from 28 December to 3 January", {"months": [12, 1]}),
+    ],
+)
+def test_a_range_of_dates_includes_both_ends(words, fields):
+    text = f"a dog in Greece {words}"
+    place, dates = guesses = read_filters(text, PLACES)
+    assert (place.label, dates.label, dates.condition) == ("Greece", words, Condition(**fields))
+    assert without(text, guesses) == "a dog"
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "a man may march in a turkey costume",
@@ -55,6 +78,10 @@ def test_dates_and_places_are_read_and_leave_the_description(text, labels, rest)
         "a flight from Dublin to China",
         "closed from May to July",
         "the score was 12:30",
+        "count from 1 to 10",
+        "the 2019-2020 season",
+        "from 31 February to 3 March 2019",
+        "from 9 to 6 May 2019",
         "turkey",
         "May",
     ],
@@ -64,16 +91,17 @@ def test_words_that_only_look_like_a_date_or_a_place_set_no_filter(text):
 
 
 WORDS = """in on at not the of or , May 5 31st 2019 Monday night Greece turkey before after 6pm dog
-( ) AND OR NOT three days earlier"""
+( ) AND OR NOT three days earlier from to between and -"""
 
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join) | st.text(max_size=40))
+@settings(max_examples=2000)
 def test_any_text_can_be_read_and_keeps_its_other_words(text):
     rest = without(text, read_filters(text, PLACES))
     assert rest.count("dog") == text.count("dog")
     assert " ".join(split_at_gaps(text)).count("dog") == text.count("dog")
     formula = read_formula(text)
-    assert formula is None or " ".join(formula.texts()).count("dog") == text.count("dog")
+    assert formula is None or " ".join(part for part, _ in formula.texts()).count("dog") == text.count("dog")
 
 
 @pytest.mark.parametrize(

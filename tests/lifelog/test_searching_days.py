@@ -93,13 +93,28 @@ def test_a_guess_can_be_turned_down_and_one_that_fits_nothing_is_not_applied(lif
     assert reply["results"][0]["item"] in life.names["launch"]
 
 
+def test_a_place_among_keywords_lifts_what_is_from_there_and_sets_no_filter(life):
+    assert [found(life, text)[0] for text in ("coffee Greece", "Dublin coffee")] == ["coffee_abroad", "coffee_home"]
+    assert life.searcher.search("coffee Greece")["understood"] == []
+
+
+def test_photos_that_have_only_a_date_are_not_one_event(tmp_path):
+    subjects = ["cat", "coffee", "rocket", "motorcycle"]
+    (media := tmp_path / "media").mkdir()
+    for number, subject in enumerate(subjects):
+        picture(subject).save(media / f"IMG-20190506-WA000{number}.jpg")
+    tapseek.index(media, tmp_path / "collection", model="fast", stages=["visual"])
+    searcher = tapseek.open(tmp_path / "collection")
+    assert len(searcher.day()["events"]) == searcher.search("")["total"] == len(subjects)
+
+
 def test_a_result_without_the_place_that_was_asked_for_says_so(life):
     results = life.searcher.search("a rocket in Japan")["results"]
     assert [result["item"] for result in results if result.get("unconfirmed")] == life.names["undated"]
 
 
 def test_dates_in_the_wrong_order_are_refused(life):
-    with pytest.raises(ValueError, match="ends before it starts"):
+    with pytest.raises(ValueError, match="must end after it starts"):
         life.searcher.search(filters={"after": "2019-05-11T00:00:00", "before": "2019-05-06T00:00:00"})
 
 

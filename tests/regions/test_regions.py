@@ -57,6 +57,15 @@ def test_a_small_thing_is_found_and_its_patch_is_outlined(searcher, text):
     assert region == pytest.approx([0.75, 2 / 3, 1, 1], abs=1e-3)
 
 
+def test_patches_do_not_bury_a_word_that_only_one_item_has(searcher, tmp_path):
+    words = ["Pinchflat", "Lisbon", "gooseberry", "Omas Geburtstag"]
+    (media := tmp_path / "media").mkdir()
+    for shade, word in enumerate(words):
+        Image.new("L", (400, 300), 100 + shade).save(media / f"{word}.png")
+    tapseek.index(media, searcher.collection.path, stages=["visual", "regions"])
+    assert [searcher.search(word)["results"][0]["item"] for word in words] == words
+
+
 def test_a_circled_object_is_found_where_the_whole_picture_is_not_alike(searcher):
     example = keyframe(searcher, "rocket-too")
     assert names(searcher, 2, similar_to=example) == {"rocket", "rocket-too"}

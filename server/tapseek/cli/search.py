@@ -97,4 +97,7 @@ def _row(result: Result) -> str:
     parts = [f"{result['score']:.2f}", result["item"], when, f"(keyframe {best['id']})"]
     if event := result.get("event"):
         parts += [f"{len(result['members'])} photos" * (len(result["members"]) > 1), event["place"]]
-    return "  ".join(filter(None, [*parts, quoted, "[outside the filters]" * result.get("outside", False)]))
+    doubt = "[outside the filters]" * result.get("outside", False) + "[time or place unknown]" * result.get(
+        "unconfirmed", False
+    )
+    return "  ".join(filter(None, [*parts, quoted, doubt]))

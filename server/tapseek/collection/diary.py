@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tapseek.collection.arrays import Ids, Mask, ranges
 from tapseek.collection.layout import DAY, PHOTO, Layout
-from tapseek.collection.segmentation import PAUSE_SECONDS, event_starts, shot_starts
+from tapseek.collection.segmentation import PAUSE_SECONDS, event_starts, pauses_before, shot_starts
 from tapseek.collection.vectors import Rows
 from tapseek.media.flaws import CLEAR
 from tapseek.models.encoder import Vectors
@@ -83,7 +83,7 @@ def build_diary(catalog: sqlite3.Connection, layout: Layout, rows: Rows, before:
 def _cut_day(vectors: Vectors, seconds: NDArray, clear: Mask) -> tuple[Mask, Mask]:
     """A blurred or covered photo says nothing of its surroundings, so it passes for the last clear one."""
     # Unless it follows a pause, and so may be of something else.
-    own = clear | (np.diff(seconds, prepend=seconds[0]) > PAUSE_SECONDS)
+    own = clear | np.append(False, pauses_before(seconds)[1:] > PAUSE_SECONDS)
     vectors = vectors[np.maximum.accumulate(np.where(own, np.arange(len(own)), own.argmax()))]
     return event_starts(vectors, seconds), shot_starts(vectors)
 

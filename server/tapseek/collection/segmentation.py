@@ -16,13 +16,19 @@ PAUSE_SECONDS = 150
 SAME_SHOT, SAME_SUBJECT = 0.92, 0.75  # cosines
 
 
+def pauses_before(seconds: NDArray) -> NDArray:
+    """Photos that have a date and no time all stand at noon, though hours may lie between them."""
+    pauses = np.diff(seconds, prepend=-np.inf)
+    return np.where((pauses == 0) & (seconds % 86_400 == 43_200), BREAK_SECONDS, pauses)
+
+
 def event_starts(vectors: Vectors, seconds: NDArray, window: int = WINDOW, deviations: float = DEVIATIONS) -> Mask:
     """Which photos open an event.
 
     The change at a photo is the cosine distance between the means of the `window` photos before it and from it on.
     An event opens after a break, and at each peak of change above the day's mean + `deviations` standard deviations.
     """
-    pauses = np.diff(seconds, prepend=-np.inf)
+    pauses = pauses_before(seconds)
     starts = (pauses > BREAK_SECONDS) | ((pauses > PAUSE_SECONDS) & (_likeness(vectors) < SAME_SUBJECT))
     if len(seconds) <= window:
         return starts

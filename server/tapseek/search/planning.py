@@ -21,7 +21,7 @@ from tapseek.search.lifelog.events import Events
 from tapseek.search.lifelog.gaps import GapSource, read_gap, split_at_gaps
 from tapseek.search.lifelog.labels import label_sources
 from tapseek.search.lifelog.moments import KeywordSource
-from tapseek.search.lifelog.scope import Scope, ScopeSource, read_scope
+from tapseek.search.lifelog.scope import Scope, ScopeSource, keyword_lift, read_scope
 from tapseek.search.lifelog.teaching import TaughtSource
 from tapseek.search.pictures import Pictures
 from tapseek.search.query import Query
@@ -61,10 +61,13 @@ class Planner:
         texts, gaps = steps_of(query, self._generation)
         with self._timings.stage("filters"):
             allowed, scope = allowed_keyframes(self._generation, query), Scope("", [])
+            lift: list[Source] = []
             if texts and query.read_filters and query.strategy == "fusion":
                 scope = read_scope(self._generation, texts[0], allowed, query.literal)
+                if not (scope.understood or query.literal or read_formula(texts[0])):
+                    lift = keyword_lift(self._generation, texts[0])
         if scope.confirmed is None or scope.possible is None:
-            return Answer(self._rank(query, allowed, texts, gaps), texts + gaps, scope.understood)
+            return Answer(self._rank(query, allowed, texts, gaps, lift), texts + gaps, scope.understood)
         # With no other words there is nothing to rank the uncertain by.
         inside = scope.possible if scope.text else scope.confirmed
         lift = [ScopeSource(scope.confirmed)] if not np.array_equal(inside, scope.confirmed) else []
@@ -150,13 +153,18 @@ class Planner:
             return text_sources(self._generation, text, allowed, self._settings)
 
     def _description(self, text: str, context: float) -> list[Source]:
+        """Patches and a second model share the visual list's weight. Added to it, they would bury matching words."""
         generation, weights, method = self._generation, self._settings.weights, self._text_method
-        whole = self._described("visual", text, weights.visual, context)
+        second_model = generation.manifest.second
+        region = weights.region * region_share(text) if generation.patches else 0
+        second = weights.second if second_model else 0
+        scale = weights.visual / (weights.visual + region + second) if weights.visual else 1
+        whole = self._described("visual", text, scale * weights.visual, context)
         sources: list[Source] = [whole] if weights.visual else []
-        if generation.patches and weights.region:
-            sources.append(RegionSource("region", generation, whole.probe, weights.region * region_share(text), method))
-        if (second := generation.manifest.second) and weights.second:
-            sources.append(SecondSource(generation, self._probe(second.model.name, text), weights.second, method))
+        if region:
+            sources.append(RegionSource("region", generation, whole.probe, scale * region, method))
+        if second_model and second:
+            sources.append(SecondSource(generation, self._probe(second_model.model.name, text), scale * second, method))
         return sources
 
     def _concepts(self, names: Sequence[str]) -> list[Source]:

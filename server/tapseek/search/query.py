@@ -69,7 +69,7 @@ class Filters(Condition):
     def _dates_are_in_order(self) -> Self:
         conditions: list[Condition] = [self, *self.any_of, *self.none_of]
         if any(one.after and one.before and one.after >= one.before for one in conditions):
-            raise ValueError("the range of dates ends before it starts")
+            raise ValueError("a range of dates must end after it starts, and its end is not included")
         return self
 
 

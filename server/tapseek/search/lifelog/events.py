@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tapseek.collection.arrays import Ids, Mask, Scores, ranges
 from tapseek.collection.diary import Diary
-from tapseek.collection.segmentation import PAUSE_SECONDS
+from tapseek.collection.segmentation import PAUSE_SECONDS, pauses_before
 from tapseek.media.flaws import CLEAR
 
 MOST_SHOWN = 10
@@ -37,7 +37,8 @@ def cut(diary: Diary, positions: Ids, scores: Scores, mean: float, margin: float
     opens = opens_event | np.diff(matching, prepend=False)
 
     level = _each(np.add, moments, opens) / _each(np.add, np.ones(len(at)), opens)
-    touching = (np.diff(positions) == 1) & (np.diff(seconds) <= PAUSE_SECONDS) & (np.diff(seconds // 86_400) == 0)
+    soon = (pauses_before(seconds)[1:] <= PAUSE_SECONDS) & (np.diff(seconds // 86_400) == 0)
+    touching = (np.diff(positions) == 1) & soon
     opens[1:] &= ~(matching[1:] & matching[:-1] & touching & (np.abs(np.diff(level)) < margin))
     return opens, matching
 

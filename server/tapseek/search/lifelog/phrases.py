@@ -28,19 +28,19 @@ AMBIGUOUS = frozenset(
 )
 LONGEST_NAME = 8  # words
 
-_MONTH = "|".join([*MONTHS, "Jan", "Feb", "Aug", "Sept", "Sep", "Oct", "Nov", "Dec"])
-_DAY = r"(?:[12]\d|3[01]|0?[1-9])"
+MONTH = "|".join([*MONTHS, "Jan", "Feb", "Aug", "Sept", "Sep", "Oct", "Nov", "Dec"])
+DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _HOUR = r"(?:1[0-2]|0?[1-9])(?:[:.][0-5]\d)?"
 _DATE_PARTS = re.compile(
     rf"""(?:(?<![\w:/.-])|(?<=\bmid-))(?:
     (?:between|from)\s+(?P<since>{_HOUR}(?:\s?[ap]m)?)\s+(?:and|to|until)\s+(?P<until>{_HOUR}\s?[ap]m)
-    |(?P<slashed>{_DAY}/{_DAY}/(?:19|20)?\d\d)
-    |(?P<iso>(?:19|20)\d\d-(?:0[1-9]|1[0-2])(?:-{_DAY})?)
+    |(?P<slashed>{DAY}/{DAY}/(?:19|20)?\d\d)
+    |(?P<iso>(?:19|20)\d\d-(?:0[1-9]|1[0-2])(?:-{DAY})?)
     |(?:(?P<bound>at|around|about|after|before)\s+)?
       (?P<clock>{_HOUR}\s?[ap]m|(?<=\s)(?(bound)(?:[01]?\d|2[0-3]):[0-5]\d|(?!)))
     |(?P<year>(?:19|20)\d\d)
-    |(?P<day>(?:{_DAY}(?:st|nd|rd|th)?|(?:first|last)\ day)(?=\s+(?:of\s+)?(?:{_MONTH})\b))
-    |(?P<month>{_MONTH})(?:\s+(?:the\s+)?(?P<day_after>{_DAY}(?:st|nd|rd|th)?)(?!\s?[ap]m\b|[:.]\d))?
+    |(?P<day>(?:{DAY}(?:st|nd|rd|th)?|(?:first|last)\ day)(?=\s+(?:of\s+)?(?:{MONTH})\b))
+    |(?P<month>{MONTH})(?:\s+(?:the\s+)?(?P<day_after>{DAY}(?:st|nd|rd|th)?)(?!\s?[ap]m\b|[:.]\d))?
     |(?P<weekday>{"|".join(WEEKDAYS)}|weekend|weekday)s?
     |(?P<time>early\ (?:one\ |in\ the\ )?morning|late\ (?:at\ )?night|lunch[ -]?time
       |morning|afternoon|evening|night|{"|".join(_OTHER_WORDING)})s?(?:[ -]?time)?
@@ -82,6 +82,10 @@ def place_phrases(text: str, known: Mapping[str, tuple[str, str]]) -> Iterator[P
         at += 1
 
 
+def month_number(name: str) -> int:
+    return [known[:3] for known in MONTHS].index(name[:3].title()) + 1
+
+
 def place_key(name: str) -> str:
     return " ".join(terms.codes(name))
 
@@ -92,7 +96,7 @@ def _parts(match: re.Match[str]) -> Iterator[tuple[str, str, str, tuple[Any, ...
     if year := year or match["year"]:
         yield "year", year, "years", (int(year),), bool(iso)
     if name := match["month"]:
-        month = str([known[:3] for known in MONTHS].index(name[:3].title()) + 1)
+        month = str(month_number(name))
     if month:
         firm = not name or (name.title() in MONTHS and name.lower() not in AMBIGUOUS)
         yield "month", MONTHS[int(month) - 1], "months", (int(month),), firm

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from tapseek.collection import terms
+from tapseek.search.lifelog.date_ranges import date_ranges
 from tapseek.search.lifelog.phrases import AMBIGUOUS, Phrase, date_phrases, place_phrases
 from tapseek.search.query import Condition
 
@@ -34,6 +35,7 @@ _BOUND = re.compile(r"\b(before|until|till|after|since|between|to|by|than)\s+(?:
 _RANGE_GOES_ON = re.compile(r"\s+(?:to|until|till|through)\s", _FLAGS)
 _CLAUSE = re.compile(r"[^.,;!?]+[.,;!?]*")
 _LOOK_BACK = 40  # characters
+MOST_KEYWORDS = 3
 
 
 @dataclass(frozen=True)
@@ -50,14 +52,24 @@ class Guess:
 def read_filters(text: str, places: Mapping[str, tuple[str, str]]) -> list[Guess]:
     """Phrases of one kind are alternatives, so "Saturday or Sunday" is one guess. Quoted words are never read."""
     text = _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
+    text, guesses = _take_ranges(text)
     dates = list(date_phrases(text))
     named = [p for p in place_phrases(text, places) if not any(d.start < p.end and p.start < d.end for d in dates)]
     groups: dict[tuple[str, bool], list[tuple[Phrase, tuple[int, int]]]] = {}
     for run in _runs(text, sorted([*dates, *named], key=lambda phrase: phrase.start)):
         for phrase, negated, span in _believed(text, run):
             groups.setdefault((phrase.kind, negated), []).append((phrase, span))
-    guesses = [_guess(negated, found) for (_, negated), found in groups.items()]
+    guesses += [_guess(negated, found) for (_, negated), found in groups.items()]
     return sorted(guesses, key=lambda guess: KINDS.index(guess.kind))
+
+
+def mentioned(text: str, places: Mapping[str, tuple[str, str]]) -> Condition | None:
+    """The places and years among a few keywords, as in "Sydney beach". They may as well be part of a title."""
+    if len(text.split()) > MOST_KEYWORDS or _QUOTED.search(text):
+        return None
+    named = [phrase.label for phrase in place_phrases(text, places) if not _is_doubtful(text, phrase)]
+    years = [phrase.values[0] for phrase in date_phrases(text) if phrase.kind == "year"]
+    return Condition.model_construct(places=named, years=years) if named or years else None
 
 
 def without(text: str, guesses: Iterable[Guess]) -> str:
@@ -66,6 +78,19 @@ def without(text: str, guesses: Iterable[Guess]) -> str:
     clauses = _CLAUSE.findall("".join(letter for at, letter in enumerate(text) if at not in cut))
     rest = "".join(clause for clause in clauses if set(terms.words(clause)) - terms.STOP_WORDS)
     return re.sub(r"\s+(?=[\s.,;])", "", rest).strip(" ,;")
+
+
+def _take_ranges(text: str) -> tuple[str, list[Guess]]:
+    """Each leaves a comma in the text, so that neither end is read again as a date of its own."""
+    guesses = []
+    for match, fields in date_ranges(text):
+        negation = _just_before(_NEGATION, text, match.start())
+        start, end = (negation or match).start(), match.end()
+        if fields:
+            label = "not " * bool(negation) + " ".join(match[0].split())
+            guesses.append(Guess("dates", label, Condition(**fields), bool(negation), ((start, end),)))
+        text = text[:start] + ",".ljust(end - start) + text[end:]
+    return text, guesses
 
 
 def _runs(text: str, phrases: Sequence[Phrase]) -> Iterator[list[Phrase]]:

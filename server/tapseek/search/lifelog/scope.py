@@ -8,7 +8,7 @@ from tapseek.collection.arrays import Ids, Mask, Scores
 from tapseek.collection.generation import Generation
 from tapseek.search.filters import passing
 from tapseek.search.lifelog.place_names import LEVELS, place_names
-from tapseek.search.lifelog.reading import read_filters, without
+from tapseek.search.lifelog.reading import mentioned, read_filters, without
 from tapseek.search.reply import Understood
 from tapseek.search.sources.source import Source
 
@@ -46,6 +46,14 @@ def read_scope(generation: Generation, text: str, allowed: Mask, literal: list[s
     return Scope(without(text, applied), understood, confirmed[layout.item], possible[layout.item])
 
 
+def keyword_lift(generation: Generation, text: str) -> list[Source]:
+    """A list for the places and years that are named but were not read as filters."""
+    if not (generation.has_diary and (condition := mentioned(text, place_names(generation.places).known))):
+        return []
+    passes = passing(generation, condition)
+    return [ScopeSource(passes[generation.layout.item])] if passes.any() else []
+
+
 class ScopeSource(Source):
     """Lifts what is known to be at the time and place above what only might be."""
 
@@ -56,7 +64,7 @@ class ScopeSource(Source):
         self._confirmed = confirmed
 
     def best(self, allowed: Mask, depth: int) -> Ids:
-        found = np.flatnonzero(self._confirmed)
+        found = np.flatnonzero(self._confirmed & allowed)
         return found[:: 1 + len(found) // (4 * depth)]
 
     def scores(self, keyframes: Ids) -> Scores:
