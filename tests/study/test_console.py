@@ -95,6 +95,36 @@ def test_an_open_question_is_found_once_the_judge_says_so(room_for):
     assert room.data.attempts[0].outcome == "found"
 
 
+def test_an_answer_that_was_judged_wrong_before_gives_no_second_try(room_for):
+    room = room_for("essay")
+    room.searching("P01").check(text="tea")
+    (waiting,) = room.console.get("/api/console")["queue"]
+    room.console.post("/api/console/judge", check=waiting["id"], verdict="WRONG")
+    room.searching("P02").check(text="Tea")
+    assert [attempt.outcome for attempt in room.data.attempts] == ["finished", "finished"]
+    room.console.post("/api/console/judge", check=waiting["id"], verdict="CORRECT")
+    assert [attempt.outcome for attempt in room.data.attempts] == ["found", "found"]
+
+
+def test_each_judged_answer_is_listed_once_with_the_latest_verdict_first(room_for, monkeypatch):
+    monkeypatch.setattr("tapseek.study.overview.QUEUE_LENGTH", 1)
+    room = room_for("animals")
+    for who in ("P01", "P02"):
+        me = room.searching(who)
+        me.check(item=room.id_of(RABBIT), time=1)
+        me.check(item=room.id_of(COFFEE))
+    view = room.console.get("/api/console")
+    oldest = view["queue"][0]["id"]
+    for verdict in ("WRONG", "WRONG", "CORRECT"):
+        room.seconds += 1
+        view = room.console.post(
+            "/api/console/judge", check=view["queue"][0]["id"] if view["queue"] else oldest, verdict=verdict
+        )
+    assert ([check["item"] for check in view["judged"]], view["judged_total"]) == ([RABBIT], 2)
+    assert [check["item"] for check in room.console.get("/api/console/judged")["judged"]] == [RABBIT, COFFEE]
+    assert view["participants"][0]["attempts"][0]["found"]
+
+
 def test_withdrawing_erases_everything_including_uploads_and_late_events(room_for, library):
     form = {"name": "about", "when": "before", "questions": [{"id": "q", "text": "?", "kind": "text"}]}
     room = room_for("cat", questionnaires=[form])

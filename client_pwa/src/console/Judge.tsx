@@ -1,5 +1,8 @@
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { getJson, messageOf } from "../api/http";
 import { clock } from "../ui/format";
-import { command } from "./store";
+import { command, problem } from "./store";
 import type { Check, Overview } from "./types";
 import { fullText } from "./words";
 
@@ -33,6 +36,42 @@ function Evidence({ check }: { check: Check }) {
 const answerOf = (check: Check) =>
   check.text ?? `${check.item}${check.start === null ? "" : ` from ${clock(check.start)}`}`;
 
+/** The overview has only the latest. The rest are fetched on request, and again after each verdict. */
+function Judged({ study }: { study: Overview }) {
+  const all = useSignal<Check[] | null>(null);
+  const shown = all.value ?? study.judged;
+
+  async function loadAll() {
+    try {
+      all.value = (await getJson<{ judged: Check[] }>("/api/console/judged")).judged;
+    } catch (error) {
+      problem.value = messageOf(error);
+    }
+  }
+
+  useEffect(() => {
+    if (all.value) loadAll();
+  }, [study.judged[0]?.id, study.judged[0]?.verdict]);
+  return (
+    <>
+      <h2>Judged</h2>
+      {shown.map((check) => (
+        <div class="console-attempt" key={check.id}>
+          <p>
+            <b>{check.topic}</b> {answerOf(check)}
+          </p>
+          <Verdicts check={check} />
+        </div>
+      ))}
+      {shown.length < study.judged_total && (
+        <button type="button" class="button" onClick={loadAll}>
+          Show all {study.judged_total}
+        </button>
+      )}
+    </>
+  );
+}
+
 /** One answer at a time, without saying who gave it. */
 export function Judge({ study }: { study: Overview }) {
   const [next] = study.queue;
@@ -48,15 +87,7 @@ export function Judge({ study }: { study: Overview }) {
       ) : (
         <p class="muted">No answer is waiting. Those of ad-hoc tasks and open questions will appear here.</p>
       )}
-      {study.judged.length > 0 && <h2>Judged</h2>}
-      {study.judged.map((check) => (
-        <div class="console-attempt" key={check.id}>
-          <p>
-            <b>{check.topic}</b> {answerOf(check)}
-          </p>
-          <Verdicts check={check} />
-        </div>
-      ))}
+      {study.judged.length > 0 && <Judged study={study} />}
     </div>
   );
 }

@@ -167,7 +167,7 @@ function Card({ seat, study }: { seat: Seat; study: Overview }) {
         }}
       >
         <summary>
-          {counted.length} of {seat.total} done, {counted.filter(({ outcome }) => outcome === "found").length} found
+          {counted.length} of {seat.total} done, {counted.filter(({ found }) => found).length} found
           {outages > 0 && <span class="error">, {count(outages, "outage")}</span>}
         </summary>
         {open.value && <History seat={seat} />}

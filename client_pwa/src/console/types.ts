@@ -8,6 +8,7 @@ export interface AttemptRow {
   topic: string;
   condition: string;
   outcome: Outcome;
+  found: boolean;
   seconds: number;
   limit: number;
   paused: boolean;
@@ -57,6 +58,7 @@ export interface Overview {
   queue: Check[];
   waiting: number;
   judged: Check[];
+  judged_total: number;
 }
 
 export interface Listed {

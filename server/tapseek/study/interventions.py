@@ -1,5 +1,6 @@
 """What the experimenter and the judge can do to a running study."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal
 
@@ -52,20 +53,29 @@ def replace_participant(proctor: Proctor, who: str) -> Participant:
 
 def judge_queue(proctor: Proctor) -> list[Check]:
     """One check for each answer that awaits a verdict, oldest first."""
-    queue: dict[object, Check] = {}
-    for check in proctor.ledger.all(Check):
-        if check.verdict == "INDETERMINATE":
-            queue.setdefault(answer_of(check), check)
-    return list(queue.values())
+    return _one_for_each_answer(check for check in proctor.ledger.all(Check) if check.verdict == "INDETERMINATE")
+
+
+def judged(proctor: Proctor) -> list[Check]:
+    """One check for each answer that has had a judge's verdict, the latest verdict first."""
+    checks = _one_for_each_answer(check for check in proctor.ledger.all(Check) if check.judged)
+    return sorted(checks, key=lambda check: check.judged_at or 0)[::-1]
+
+
+def _one_for_each_answer(checks: Iterable[Check]) -> list[Check]:
+    first: dict[object, Check] = {}
+    for check in checks:
+        first.setdefault(answer_of(check), check)
+    return list(first.values())
 
 
 def judge(proctor: Proctor, check_id: str, verdict: Verdict) -> None:
     """Give a verdict, or change one. It holds for everyone who gave or will give the same answer."""
     ledger = proctor.ledger
     with ledger.lock:
-        answer = answer_of(ledger.get(Check, check_id))
+        answer, moment = answer_of(ledger.get(Check, check_id)), proctor.moment(None)
         same = [
-            replace(check, verdict=verdict, judged=True)
+            replace(check, verdict=verdict, judged=True, judged_at=moment)
             for check in ledger.all(Check)
             if answer_of(check) == answer and (check.judged or check.verdict == "INDETERMINATE")
         ]

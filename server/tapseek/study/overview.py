@@ -7,7 +7,7 @@ import orjson
 from pydantic import JsonValue
 from typing_extensions import TypedDict
 
-from tapseek.study.interventions import judge_queue
+from tapseek.study.interventions import judge_queue, judged
 from tapseek.study.log import reading
 from tapseek.study.presence import Presence
 from tapseek.study.proctor import Proctor
@@ -26,6 +26,7 @@ class AttemptRow(TypedDict):
     topic: str
     condition: str
     outcome: Outcome
+    found: bool  # an ad-hoc task, by any right answer
     seconds: float
     limit: float
     paused: bool
@@ -60,6 +61,7 @@ class Overview(TypedDict):
     queue: list[Check]
     waiting: int
     judged: list[Check]  # the latest, which may be corrected
+    judged_total: int
 
 
 class Replay(TypedDict):
@@ -73,7 +75,7 @@ class Replay(TypedDict):
 def overview(proctor: Proctor, presence: Presence) -> Overview:
     ledger = proctor.ledger
     plan = ledger.plan
-    queue = judge_queue(proctor)
+    queue, decided = judge_queue(proctor), judged(proctor)
     with reading(ledger.path) as connection:
         seats = [_seat(proctor, presence, participant, connection) for participant in ledger.all(Participant)]
     return {
@@ -84,7 +86,8 @@ def overview(proctor: Proctor, presence: Presence) -> Overview:
         "participants": seats,
         "queue": queue[:QUEUE_LENGTH],
         "waiting": len(queue),
-        "judged": [check for check in reversed(ledger.all(Check)) if check.judged][:QUEUE_LENGTH],
+        "judged": decided[:QUEUE_LENGTH],
+        "judged_total": len(decided),
     }
 
 
@@ -123,6 +126,7 @@ def _seat(proctor: Proctor, presence: Presence, participant: Participant, connec
 
 def _rows(proctor: Proctor, participant: Participant, attempts: list[Attempt]) -> list[AttemptRow]:
     outages = Counter(outage.attempt for outage in proctor.ledger.of(participant.id, Outage))
+    right = {check.attempt for check in proctor.ledger.of(participant.id, Check) if check.verdict == "CORRECT"}
     return [
         {
             "id": attempt.id,
@@ -130,6 +134,7 @@ def _rows(proctor: Proctor, participant: Participant, attempts: list[Attempt]) -
             "topic": attempt.topic,
             "condition": attempt.condition,
             "outcome": attempt.outcome,
+            "found": attempt.id in right,
             "seconds": proctor.seconds(attempt),
             "limit": attempt.limit,
             "paused": attempt.paused_at is not None,

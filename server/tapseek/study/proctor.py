@@ -125,7 +125,8 @@ class Proctor:
             if len(mine) >= MAX_CHECKS:
                 raise TapseekError(f"A task allows {MAX_CHECKS} checks.")
             ended: list[Record] = []
-            if topic.kind != "adhoc" and verdict in ("CORRECT", "INDETERMINATE"):
+            # An answer for the judge ends its task even if it has been judged, or later participants get more tries.
+            if topic.kind != "adhoc" and (verdict != "WRONG" or judged):
                 ended = self._ended(attempt, "found" if verdict == "CORRECT" else "finished", check.seconds)
             data = {"check": check.id, "item": check.item, "time": check.time, "text": check.text, "verdict": verdict}
             event = Entry("check", data, server_time=self.moment(who), who=who, attempt=attempt.id)

@@ -124,6 +124,7 @@ class Check:
     end: float | None = None
     text: str | None = None
     judged: bool = False  # the verdict is a judge's
+    judged_at: float | None = None  # not set where a verdict was reused
 
 
 @dataclass(frozen=True)

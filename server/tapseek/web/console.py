@@ -4,6 +4,7 @@ from typing import Literal
 
 from flask import Response
 from pydantic import ValidationError
+from typing_extensions import TypedDict
 
 from tapseek.errors import TapseekError, explain
 from tapseek.search.query import Id, Name, Strict, Text
@@ -12,6 +13,7 @@ from tapseek.study.difficulty import Rating, rate
 from tapseek.study.folder import StudyFolder
 from tapseek.study.overview import Overview, Replay, overview, replay
 from tapseek.study.presence import Presence
+from tapseek.study.records import Check
 from tapseek.study.topics import Topic
 from tapseek.web.app import Server
 from tapseek.web.cards import cards_page
@@ -31,6 +33,10 @@ class Someone(Strict):
 class Judgement(Strict):
     check: Name
     verdict: Literal["CORRECT", "WRONG", "UNDECIDABLE"]
+
+
+class Judged(TypedDict):
+    judged: list[Check]
 
 
 class Mark(Strict):
@@ -78,6 +84,11 @@ def add_console_routes(server: Server, desk: StudyDesk, presence: Presence, fold
         """Give a verdict on an answer."""
         interventions.judge(proctor, body.check, body.verdict)
         return console()
+
+    @api.route("GET", "/api/console/judged", "experimenter")
+    def judged() -> Judged:
+        """Every answer that has a judge's verdict, the latest first."""
+        return {"judged": interventions.judged(proctor)}
 
     @api.route("POST", "/api/console/topics", "experimenter")
     def mark(body: Mark) -> Rating:
