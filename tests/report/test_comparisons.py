@@ -69,6 +69,13 @@ def test_too_little_data_is_inconclusive_with_a_reason(first, second):
     assert verdict(result.p, result.equivalence_p) == "inconclusive"
 
 
+def test_a_pilots_interval_stays_within_what_is_possible():
+    tasks = everyone_does_everything([0, 140], [5, 150])
+    free, bounded = compare(tasks, 30), compare(tasks, 30, largest=300)
+    assert free.interval[0] < -300 and bounded.interval == (-300, 300)
+    assert (bounded.p, bounded.equivalence_p) == (free.p, free.equivalence_p)
+
+
 def test_a_failure_to_reject_is_not_called_equivalence():
     assert verdict(0.4, 0.3) == "inconclusive"
     assert verdict(0.4, 0.01) == "equivalent"

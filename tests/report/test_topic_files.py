@@ -107,3 +107,9 @@ def test_the_kinds_of_vbs_tasks_are_told_apart(shared):
     assert topics["vbs25-qa1"].shown == Target(item="04318", start=102, end=117)
     older = load_topics(shared / "formats/vbs/vbs2020_tasks.jsonl")
     assert (len(older), {topic.kind for topic in older}) == (58, {"visual", "adhoc", "text"})
+
+
+def test_a_hint_that_is_a_new_sentence_follows_a_full_stop(tmp_path):
+    table = "id,text,hint 1,hint 2,item\na,A cup of coffee,It is in a vlog,about bikes,clip\n"
+    (topic,) = load_topics(written(tmp_path / "topics.csv", table))
+    assert topic.text_at(500) == "A cup of coffee. It is in a vlog about bikes"

@@ -60,8 +60,13 @@ def verdict(p: float | None, equivalence_p: float | None, alpha: float = ALPHA) 
     return "different" if different else "inconclusive"
 
 
-def compare(tasks: pd.DataFrame, margin: float | None = None, alpha: float = ALPHA) -> Comparison:
-    """`tasks` has a row for each task: `participant`, `topic`, `value`, and `first`, which is true on one side."""
+def compare(
+    tasks: pd.DataFrame, margin: float | None = None, alpha: float = ALPHA, largest: float = np.inf
+) -> Comparison:
+    """`tasks` has a row for each task: `participant`, `topic`, `value`, and `first`, which is true on one side.
+
+    Values lie from 0 to `largest`, so no interval reaches further than that.
+    """
     tasks = _on_both_sides(tasks, "topic")
     paired = not _on_both_sides(tasks, "participant").empty
     if paired:
@@ -85,8 +90,9 @@ def compare(tasks: pd.DataFrame, margin: float | None = None, alpha: float = ALP
     variance = _with_topics(between, tasks)
     error = float(np.sqrt(variance.value))
     estimate = stats.t(variance.df, loc=difference, scale=error)
-    low, high = map(float, estimate.interval(1 - alpha))
-    inner_low, inner_high = map(float, estimate.interval(1 - 2 * alpha))
+    bound = max(largest, abs(difference))
+    low, high = np.clip(estimate.interval(1 - alpha), -bound, bound).tolist()
+    inner_low, inner_high = np.clip(estimate.interval(1 - 2 * alpha), -bound, bound).tolist()
     spread = float(np.sqrt(fit.scale))
     return Comparison(
         counts,

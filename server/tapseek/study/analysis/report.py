@@ -106,10 +106,11 @@ def _progress(data: StudyData, results: Sequence[TaskResult]) -> dict[str, int]:
 def _comparisons(factor: str, sides: Sides, analysis: Analysis) -> list[Report]:
     """Every pair of sides on both measures. With more than one pair, Holm's method adjusts each measure's tests."""
     entries = []
-    for measure, margin in (("seconds", analysis.margin_seconds), ("found", analysis.margin_found)):
+    limit = max((result.attempt.limit for side in sides.values() for result in side), default=0)
+    for measure, margin, largest in (("seconds", analysis.margin_seconds, limit), ("found", analysis.margin_found, 1)):
         family: list[Report] = [
             {"factor": factor, "first": first, "second": second, "measure": measure}
-            | asdict(compare(_table(sides[first], sides[second], measure), margin, analysis.alpha))
+            | asdict(compare(_table(sides[first], sides[second], measure), margin, analysis.alpha, largest))
             for first, second in combinations(sides, 2)
         ]
         tested = [entry for entry in family if entry["p"] is not None]

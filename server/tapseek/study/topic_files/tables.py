@@ -68,7 +68,8 @@ def _texts(row: Row) -> list[tuple[float, str]]:
     for number in HINTS:
         if hint := row.get(f"hint{number}"):
             so_far = texts[-1][1]
-            texts.append((number * every, hint if hint.startswith(so_far.rstrip(".")) else f"{so_far} {hint}"))
+            stop = "." if so_far[-1:].isalnum() and hint[0].isupper() else ""
+            texts.append((number * every, hint if hint.startswith(so_far.rstrip(".")) else f"{so_far}{stop} {hint}"))
     return texts
 
 
