@@ -72,6 +72,16 @@ def test_each_task_has_its_own_feed(dres, team):
     assert team.view()["task"] is None
 
 
+def test_a_task_that_is_run_again_starts_afresh_where_dres_hides_its_state(dres, team):
+    dres.shows_state = False
+    for number, task in enumerate(["task-1", None, "task-1"]):
+        dres.task_id = task
+        team.refresh()
+        if task:
+            team.submit([Entry(str(number), "A", Answer(text="Red"))])
+    assert (statuses(team), len(dres.answers)) == (["wrong"], 2)
+
+
 def test_with_several_evaluations_the_team_must_choose(dres, client, log):
     dres.evaluations["e2"] = "ACTIVE"
     team = Team(client, log, poll_seconds=3600)

@@ -147,6 +147,8 @@ class Team:
         state = self._client.state(evaluation) if evaluation else None
         task = self._client.current_task(evaluation) if evaluation else None
         with self._lock:
+            if task and not state and self._task_id() != task.name:
+                self._feeds.pop(task.name, None)  # with the state hidden, a task that is run again has no new id
             self._evaluations, self._evaluation, self._state, self._task = running, evaluation, state, task
             self._problem = None
 
