@@ -31,13 +31,13 @@ def test_two_teammates_submit_a_frame_many_shots_and_text(browser, competition, 
         screen.button("Submit", screen.viewer).tap()
         expect(seen_by_teammate).to_contain_text("Wrong")
         assert dres.answers[0]["start"] == dres.answers[0]["end"] == pytest.approx(1000 * paused_at, abs=1)
-        expect(teammate.results.get_by_text("Wrong")).to_be_visible()
+        expect(teammate.results.get_by_text("Wrong at 0:")).to_be_visible()
         page.go_back()
 
         dres.judge = lambda answer: "INDETERMINATE"
         screen.button("Collect many", bar).tap()
         for place in (0, 1, 2, 0):  # a second tap puts one back
-            screen.results.nth(place).get_by_role("button", name="Collect").tap()
+            screen.results.filter(has_not_text="Collect…").nth(place).get_by_role("button", name="Collect").tap()
         assert len(dres.answers) == 1
         screen.button("Submit 2", bar).tap()
         expect(teammate.results.get_by_text("With the judges")).to_have_count(2)
@@ -53,7 +53,21 @@ def test_two_teammates_submit_a_frame_many_shots_and_text(browser, competition, 
         expect(other.locator(".competition-feed li")).to_have_count(4)
         assert accessibility_faults(other) == small_targets(other) == []
 
-        screen.search("a cat")
+        screen.search("picnic spot")
+        screen.button("Collect…", screen.first).tap()
+        which = page.get_by_role("dialog")
+        expect(which.locator(".answer")).to_have_count(2)
+        for photo in which.locator(".answer").all():
+            photo.tap()
+        expect(which.get_by_text("Collected")).to_have_count(2)
+        assert accessibility_faults(page) == small_targets(page) == []
+        screen.button("Close").tap()
+        dres.judge, top = lambda answer: 500, teammate.first.bounding_box()["y"]
+        screen.button("Submit 2", bar).tap()
+        expect(other.get_by_role("button", name="Team (6)")).to_be_visible()
+        expect(seen_by_teammate).to_contain_text("Failed")
+        assert teammate.first.bounding_box()["y"] == top
+
         dres.task_id = "task-2"
         expect(bar).to_contain_text("Name of task-2")
         expect(bar).to_contain_text("Nothing submitted")

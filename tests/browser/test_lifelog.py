@@ -51,6 +51,8 @@ def test_a_place_in_words_is_a_chip_and_the_day_three_days_earlier_confirms_the_
 
 
 def test_a_late_photo_in_tokyo_stays_on_its_day(screen):
+    expect(screen.results.filter(has_text="Tokyo")).to_contain_text("20 May 2019")
+    screen.button("Show as rows").tap()
     expect(screen.results.filter(has_text="Tokyo")).to_contain_text("Mon, 20 May 2019 · 23:30")
     open_filters(screen, "Browse days")
     expect(screen.page.locator(".day-screen h2")).to_have_text("Monday, 20 May 2019")

@@ -57,7 +57,7 @@ def find(page, text):
 
 def do_cat(page, console):
     results = find(page, CAT_TITLE)
-    results.nth(1).locator(".answer").tap()
+    results.filter(has_not_text=CAT_TITLE).get_by_role("button", name="Check", exact=True).first.tap()
     expect(page.get_by_text("That is not it")).to_be_visible()
     inspect(page, "wrong")
 
@@ -171,7 +171,7 @@ def test_a_participant_goes_the_whole_way_while_the_console_watches(browser, stu
         expect(page.get_by_label("Personal code")).to_be_visible()
 
         card = console.get_by_role("region", name="P01")
-        card.get_by_text("4 of 4 done, 2 found").tap()
+        card.get_by_text("4 of 4 done, 3 found").tap()
         button(card, "Withdraw").wait_for()
         inspect(console, "history")
         button(card.locator(".console-attempt", has_text="(cat,"), "Replay").tap()

@@ -4,6 +4,7 @@ import { messageOf } from "../api/http";
 import { request, socket } from "../api/socket";
 import { randomId, recall, remember } from "../api/storage";
 import type { Moment } from "../search/props";
+import { atMoment } from "../ui/format";
 
 export type Status = "sending" | "correct" | "wrong" | "undecidable" | "judging" | "refused" | "failed" | "unknown";
 
@@ -134,12 +135,13 @@ export function rename(name: string): void {
 }
 
 /** What the team knows of an item. A correct answer outranks later ones, and a refusal says nothing of the item. */
-export function verdictOf(item: number): string | null {
+export function verdictOf(item: number, time: number | null): string | null {
   const entries = feed.value.filter((entry) => entry.item_id === item);
-  const entry =
-    entries.find(({ status }) => status === "correct") ??
-    entries.find(({ status }) => status !== "refused") ??
-    entries[0];
-  if (entry?.status !== "correct" && tray.value?.some(({ id }) => id === item)) return "Collected";
-  return entry ? VERDICTS[entry.status] : null;
+  const stored = entries.filter(({ status }) => status !== "refused");
+  const correct = stored.find(({ status }) => status === "correct");
+  const collected = tray.value?.filter(({ id }) => id === item) ?? [];
+  const held = collected.find((moment) => moment.time === time) ?? collected[0];
+  if (held && !correct) return atMoment("Collected", held.time);
+  const entry = correct ?? stored.find(({ answer }) => answer.time === time) ?? stored[0] ?? entries[0];
+  return entry ? atMoment(VERDICTS[entry.status], entry.answer.time) : null;
 }

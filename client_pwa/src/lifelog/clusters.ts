@@ -1,7 +1,7 @@
 import type { MapPoint } from "./types";
 
-// In pixels. A pin's name is wider than its picture.
-const APART = { x: 112, y: 72 };
+// In pixels. A pin's name is wider than its picture, and may take two lines.
+const APART = { x: 80, y: 88 };
 
 /** Gathers points that would overlap on screen. Each cluster is led by its best, which comes first. */
 export function clusters(points: MapPoint[], project: (point: MapPoint) => { x: number; y: number }) {

@@ -15,7 +15,7 @@ export interface Answer {
   label: string;
   submit(moment: Moment): void;
   /** A few words to show beside an item that has been judged, such as "Wrong". */
-  verdictOf?(item: number): string | null | undefined;
+  verdictOf?(item: number, time: number | null): string | null | undefined;
 }
 
 export interface SearchProps {

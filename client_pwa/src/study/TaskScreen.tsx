@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import type { Session } from "../api/types";
 import { type Answer, SearchApp } from "../search/SearchApp";
 import { Dialog } from "../ui/Dialog";
-import { clock } from "../ui/format";
+import { atMoment, clock } from "../ui/format";
 import { nameOf } from "./Between";
 import { act, check, note, problem, secondsLeft } from "./store";
 import type { State, Task, Verdict } from "./types";
@@ -153,8 +153,7 @@ export function TaskScreen({ session, state, task }: { session: Session; state: 
     submit: ({ id, time }) => check(task, { item: id, time }),
     verdictOf(item) {
       const latest = task.checks.filter((made) => made.item === item).pop();
-      // It was one moment that was judged, and another of the same video may still be right.
-      return latest && LABELS[latest.verdict] + (latest.time === null ? "" : ` at ${clock(latest.time)}`);
+      return latest && atMoment(LABELS[latest.verdict], latest.time);
     },
   };
   return (

@@ -6,6 +6,10 @@ export function clock(seconds: number): string {
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
 }
 
+/** A verdict is on one moment, and another of the same video may fare differently. */
+export const atMoment = (verdict: string, time: number | null) =>
+  time === null ? verdict : `${verdict} at ${clock(time)}`;
+
 // A time of capture is a wall clock. Reading and writing it as UTC keeps the tablet's zone out of it.
 const asUtc = (wallClock: string) => new Date(`${wallClock.slice(0, 19)}Z`);
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });

@@ -39,7 +39,7 @@ class Pictures:
     def image(self, name: str) -> Image:
         with self._lock:
             if name not in self._held:
-                raise NotFoundError("That picture is no longer on the server. Add it again.")
+                raise NotFoundError("That picture is no longer on the server. Remove its chip, and add it again.")
             self._held.move_to_end(name)
             return self._held[name]
 

@@ -65,7 +65,7 @@ function momentOf({ id, item, keyframe, result }: Hit): Moment {
 export function AnswerButton({ hit, timeNow }: { hit: Hit; timeNow?(): number }) {
   const answer = useStore().answer.value;
   if (!answer) return null;
-  const verdict = answer.verdictOf?.(hit.id);
+  const verdict = answer.verdictOf?.(hit.id, hit.keyframe.time);
 
   function submit() {
     const time = timeNow?.();
@@ -81,6 +81,24 @@ export function AnswerButton({ hit, timeNow }: { hit: Hit; timeNow?(): number })
     >
       {answer.label}
       {verdict && <small>{verdict}</small>}
+    </button>
+  );
+}
+
+/** A result's own button. An answer is one photo, so for an event of several shots it asks which. */
+export function ResultAnswer({ hit }: { hit: Hit }) {
+  const store = useStore();
+  const answer = store.answer.value;
+  const { result } = hit;
+  if (!answer || !result?.event || result.steps || result.keyframes.length < 2) return <AnswerButton hit={hit} />;
+  const verdicts = new Set(result.event.item_ids.map((id) => answer.verdictOf?.(id, null)).filter(Boolean));
+  return (
+    <button
+      type="button"
+      class="button answer"
+      onClick={() => store.show({ name: "which", result, rank: hit.rank ?? 0 })}
+    >
+      {answer.label}…{verdicts.size > 0 && <small>Some: {[...verdicts].join(", ")}</small>}
     </button>
   );
 }

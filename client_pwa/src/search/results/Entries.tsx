@@ -7,7 +7,7 @@ import { isRanked } from "../state/draft";
 import { type Hit, hitOf, titleOf } from "../state/hit";
 import type { Ranked, ResultList } from "../state/list";
 import { useStore } from "../state/store";
-import { AnswerButton, MenuButton, QuickActions } from "./Buttons";
+import { MenuButton, QuickActions, ResultAnswer } from "./Buttons";
 import { Tile } from "./Tile";
 import { mostTelling, Why } from "./Why";
 
@@ -123,7 +123,7 @@ export function Row({ entry, list }: EntryProps) {
         <MenuButton hit={hit} />
       </header>
       {hasStrip && <Strip entry={entry} list={list} />}
-      <AnswerButton hit={hit} />
+      <ResultAnswer hit={hit} />
     </article>
   );
 }
@@ -143,7 +143,7 @@ export function Card({ entry: { result, rank }, list }: EntryProps) {
         </div>
         <MenuButton hit={hit} />
       </header>
-      <AnswerButton hit={hit} />
+      <ResultAnswer hit={hit} />
     </article>
   );
 }

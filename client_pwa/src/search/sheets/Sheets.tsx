@@ -1,14 +1,16 @@
 import { log } from "../../api/log";
+import type { Result } from "../../api/types";
 import { Icon } from "../../ui/Icon";
 import { lazy } from "../../ui/lazy";
 import { ChipFace } from "../bar/Chips";
-import { NamedActions } from "../results/Buttons";
+import { AnswerButton, NamedActions } from "../results/Buttons";
 import { factsOf } from "../results/Entries";
+import { Thumbnail } from "../results/Tile";
 import { Why } from "../results/Why";
 import { canPreview, preview } from "../state/actions";
 import { chipsOf } from "../state/chips";
 import { type Draft, MOST } from "../state/draft";
-import { type Hit, titleOf } from "../state/hit";
+import { type Hit, hitOf, titleOf } from "../state/hit";
 import { useStore } from "../state/store";
 import { Help } from "./Help";
 import { PictureSources } from "./PictureSources";
@@ -56,6 +58,19 @@ function ResultOptions({ hit }: { hit: Hit }) {
         </p>
       ))}
     </>
+  );
+}
+
+function WhichPhoto({ result, rank }: { result: Result; rank: number }) {
+  return (
+    <div class="which">
+      {result.keyframes.map((keyframe) => (
+        <div key={keyframe.id}>
+          <Thumbnail keyframe={keyframe} />
+          <AnswerButton hit={hitOf(result, rank, keyframe)} />
+        </div>
+      ))}
+    </div>
   );
 }
 
@@ -112,6 +127,12 @@ export function Sheets() {
       return (
         <Sheet title={titleOf(sheet.hit)}>
           <ResultOptions hit={sheet.hit} />
+        </Sheet>
+      );
+    case "which":
+      return (
+        <Sheet title="Which photo?">
+          <WhichPhoto result={sheet.result} rank={sheet.rank} />
         </Sheet>
       );
     case "history":

@@ -4,7 +4,7 @@ import { useContext } from "preact/hooks";
 import { getJson } from "../../api/http";
 import { log } from "../../api/log";
 import { socket } from "../../api/socket";
-import type { Feature, Session, Summary } from "../../api/types";
+import type { Feature, Result, Session, Summary } from "../../api/types";
 import type { Answer } from "../props";
 import { type Chip, chipsOf } from "./chips";
 import {
@@ -50,6 +50,7 @@ export interface Enlargement {
 export type Sheet =
   | { name: "help" | "history" | "picture" | "step" | "filters" | "sketch" | "look_up" | "teach" }
   | { name: "result"; hit: Hit }
+  | { name: "which"; result: Result; rank: number }
   | { name: "circle"; subject: Omit<Circled, "outline"> };
 
 /** All the state of one search interface, and the changes that a searcher can make to it. */
