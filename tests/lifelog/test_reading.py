@@ -79,6 +79,8 @@ def test_a_range_of_dates_includes_both_ends(words, fields):
         "closed from May to July",
         "the score was 12:30",
         "count from 1 to 10",
+        "picnic May - 2019",
+        "soldiers march 10 to 12 miles",
         "the 2019-2020 season",
         "from 31 February to 3 March 2019",
         "from 9 to 6 May 2019",

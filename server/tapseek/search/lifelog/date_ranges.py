@@ -15,9 +15,9 @@ Ends = list[dict[str, int]]  # each with any of a year, a month and a day
 
 def _end(n: int) -> str:
     return rf"""(?:(?P<iso{n}>(?:19|20)\d\d-\d\d-\d\d)
-    |(?:(?:the\s+)?(?P<day{n}>{DAY})(?:st|nd|rd|th)?\b(?:\s+of)?\s*)?
+    |(?:(?:the\s+)?(?P<day{n}>{DAY})(?:st|nd|rd|th)?\b(?:\s+of)?\s?)?
      (?:(?P<month{n}>{MONTH})\b(?:\s+(?P<day_after{n}>{DAY})(?:st|nd|rd|th)?\b)?)?
-     (?:(?:(?<=\w),)?\s*(?P<year{n}>(?:19|20)\d\d))?)"""
+     (?:(?:(?<=\w),)?\s?(?P<year{n}>(?:19|20)\d\d))?)"""
 
 
 _RANGE = re.compile(
@@ -32,6 +32,8 @@ def date_ranges(text: str) -> Iterator[tuple[re.Match[str], dict[str, Any]]]:
     for match in _RANGE.finditer(text):
         ends = [_parts(match, number) for number in (0, 1)]
         given = {*ends[0], *ends[1]}
+        if set(ends[1]) == {"year"} and "year" not in ends[0]:  # "May - 2019" is one date
+            continue
         # Months alone are too often the words on a sign, and bare numbers a score or a count.
         if all(ends) and (given > {"month"} or (given == {"year"} and (match["between"] or match["from"]))):
             yield match, _filter(ends)

@@ -84,6 +84,8 @@ def _take_ranges(text: str) -> tuple[str, list[Guess]]:
     """Each leaves a comma in the text, so that neither end is read again as a date of its own."""
     guesses = []
     for match, fields in date_ranges(text):
+        if not (re.search(r"\d{4}", match[0]) or _CLEAN_END.match(text, match.end())):  # "march 10 to 12 miles"
+            continue
         negation = _just_before(_NEGATION, text, match.start())
         start, end = (negation or match).start(), match.end()
         if fields:
