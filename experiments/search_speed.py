@@ -20,13 +20,16 @@ import synthetic
 import tapseek
 from measuring import WORK, indexed, labels, other_captions
 from tapseek.collection.settings import change_settings
+from tapseek.collection.store import Collection
 from tapseek.search import ranking
+from tapseek.search.searcher import Searcher
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.server import serve
 
 QUERIES = 30
+QUERIES_FOR_RECALL = 150  # a few queries hold most of the misses
 FILTERS = {
     "no filter": {},
     "a narrow filter": {"after": "2019-03-01", "before": "2019-04-01"},
@@ -115,15 +118,17 @@ def baseline_actions(folder: Path, texts: Iterator[str]) -> dict[str, Callable[[
 
 def recall(folder: Path, texts: Iterator[str]) -> None:
     """Against the same fusion over every keyframe."""
+    collection = Collection(folder)
 
     def best(text: str, filters: dict, depth: int) -> set[int]:
         usual, ranking.DEPTH = ranking.DEPTH, depth
-        found = {result["id"] for result in tapseek.open(folder).search(text, filters=filters)["results"]}
+        found = {result["id"] for result in Searcher(collection).search(text, filters=filters)["results"]}
         ranking.DEPTH = usual
         return found
 
     for name, filters in FILTERS.items():
-        pairs = [(best(t, filters, ranking.DEPTH), best(t, filters, 10**9)) for t in itertools.islice(texts, QUERIES)]
+        asked = itertools.islice(texts, 0, 5 * QUERIES_FOR_RECALL, 5)  # a clip's captions lie together
+        pairs = [(best(text, filters, ranking.DEPTH), best(text, filters, 10**9)) for text in asked]
         print(f"  kept of the exact top 100 with {name}: {np.mean([len(a & b) / len(b) for a, b in pairs]):.3f}")
 
 

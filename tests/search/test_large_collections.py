@@ -6,9 +6,14 @@ import pytest
 import synthetic
 import tapseek
 from tapseek.collection import vectors
-from tapseek.collection.settings import change_settings
+from tapseek.collection.settings import Settings, Weights, change_settings
+from tapseek.collection.store import Collection
 from tapseek.collection.writer import open_writer
+from tapseek.media.records import Cue, Description, Facts
+from tapseek.models.encoder import prepare
 from tapseek.search import ranking
+from tapseek.search.encoders import text_encoder
+from tapseek.search.searcher import Searcher
 
 FILTER = {"after": "2018-01-01"}
 
@@ -48,6 +53,27 @@ def test_a_pool_keeps_the_exact_best_results(large, monkeypatch, query):
     pooled = ids(large, **query, limit=20)
     monkeypatch.setattr(ranking, "DEPTH", 10_000)
     assert len(set(pooled) & set(ids(large, **query, limit=20))) >= 18
+
+
+def test_a_pool_keeps_a_video_whose_words_and_best_picture_lie_apart(tmp_path, monkeypatch):
+    monkeypatch.setattr(ranking, "DEPTH", 40)
+    query = text_encoder("fast").embed("gooseberry")
+    with open_writer(tmp_path) as writer:
+        writer.use_model(prepare("fast"))
+        maker = synthetic.Maker(writer, query[None], seed=0, small_thumbnails=True)
+
+        def video(likeness, cues=()):
+            times = [60.0 * number for number in range(len(likeness))]
+            facts = Facts("video", 1280, 720, times[-1] + 60)
+            maker.add(".mp4", facts, Description(cues=cues), times, np.outer(likeness, query))
+
+        # Its words come with a middling picture, and fifty other videos beat its best.
+        video([0.45, 0, 0, 0.8], (Cue(0, 1, "gooseberry"),))
+        for _ in range(50):
+            video([1] + [0] * 9)
+        writer.publish(finished=True)
+    settings = Settings(text_engine="builtin", hubness=0, weights=Weights(speech=0.4, phonetic=0))
+    assert Searcher(Collection(tmp_path), settings=settings).search("gooseberry", limit=1)["results"][0]["id"] == 0
 
 
 def test_paging_through_deeper_pools_gives_every_item_once(large):

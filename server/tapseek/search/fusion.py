@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tapseek.collection.arrays import Ids, Mask, Scores
 from tapseek.search.sources.source import Source
+from tapseek.search.sources.text import TextSource
 from tapseek.search.sources.visual import EmbeddingSource
 
 # What a list gives a keyframe that it cannot judge, as when sound alone meets a visual list.
@@ -24,12 +25,24 @@ class Fusion:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = sources
+        self._worded = [source for source in sources if isinstance(source, TextSource)]
         self._scales: list[tuple[float, float, float]] = []
 
     def candidates(self, allowed: Mask, depth: int) -> Ids:
-        """Each list's best, and the best of the embedding lists' sum, which need not be among the best of any."""
-        linear = [source for source in self.sources if isinstance(source, EmbeddingSource)]
-        found = [source.best(allowed, depth) for source in self.sources if len(linear) < 2 or source not in linear]
+        return np.concatenate([self.by_words(allowed, depth), self.by_pictures(allowed, depth)])
+
+    def by_words(self, allowed: Mask, depth: int) -> Ids:
+        return np.concatenate([np.empty(0, np.intp), *(source.best(allowed, depth) for source in self._worded)])
+
+    def matches_in(self, items: Mask, most: int) -> Ids:
+        """The keyframes of these items at which some of the words are said or shown."""
+        return np.concatenate([np.empty(0, np.intp), *(source.matches_in(items, most) for source in self._worded)])
+
+    def by_pictures(self, allowed: Mask, depth: int) -> Ids:
+        """The other lists' best, and the best of the embedding lists' sum, which need not be among the best of any."""
+        others = [source for source in self.sources if source not in self._worded]
+        linear = [source for source in others if isinstance(source, EmbeddingSource)]
+        found = [source.best(allowed, depth) for source in others if len(linear) < 2 or source not in linear]
         if len(linear) > 1:
             summed = np.sum([source.gradient() for source in linear], axis=0)
             scanner = min(linear, key=lambda source: source.method == "annoy")

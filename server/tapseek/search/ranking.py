@@ -24,6 +24,8 @@ from tapseek.search.timings import Timings
 DEPTH = 1000
 # A pool is not worth making among fewer keyframes than this many depths.
 SCORE_ALL_BELOW = 8
+# What a video that only its words have nominated may yet gain from its best picture.
+UNSEEN_PICTURES = 0.3
 # The share of its score that a blurred or covered photo keeps. Words count in full, so its title still finds it.
 SET_ASIDE = 0.5
 # How many results there are without a filter, for each way of grouping them.
@@ -205,21 +207,37 @@ class Ranking:
 
     def _pool(self) -> Ids:
         """Every list's best keyframes, and whatever else the leading results need to be scored in full."""
-        layout, fusions = self._layout, (self._overall, *self._steps)
-        nominated = _distinct(*(fusion.candidates(self.allowed, self._depth) for fusion in fusions))
-        # A sample from all over the collection gives each list its floor.
-        fused = [
-            fusion.parts(np.concatenate([nominated, self._sample])).sum(axis=0)[: len(nominated)] for fusion in fusions
-        ]
-        if self._steps:
-            around = [neighbours(layout, nominated[top(scores, self._depth // 12)]) for scores in fused[1:]]
-        else:
-            leading = nominated[np.argsort(-fused[0])[: self._depth // 4]]
-            items = np.array(list(dict.fromkeys(layout.item[leading].tolist())), np.intp)
-            around = [layout.keyframes_of(items[np.cumsum(layout.keyframe_count[items]) <= 6 * self._depth])]
-            around += [self._events.surroundings(leading, 2 * self._depth)] if self._events else []
-        pool = _distinct(nominated, *around)
+        pool = self._pool_for_steps() if self._steps else self._pool_for_items()
         return pool[self.allowed[pool]]
+
+    def _pool_for_steps(self) -> Ids:
+        fusions = (self._overall, *self._steps)
+        nominated = _distinct(*(fusion.candidates(self.allowed, self._depth) for fusion in fusions))
+        _, *steps = (self._first_look(fusion, nominated).sum(axis=0) for fusion in fusions)
+        leading = (nominated[top(scores, self._depth // 12)] for scores in steps)
+        return _distinct(nominated, *(neighbours(self._layout, keyframes) for keyframes in leading))
+
+    def _pool_for_items(self) -> Ids:
+        """A video's words and its best picture may be minutes apart, so it is items that compete to be scored."""
+        layout, fusion, depth = self._layout, self._overall, self._depth
+        pictured, worded = fusion.by_pictures(self.allowed, depth), fusion.by_words(self.allowed, depth)
+        has_picture, has_words = np.zeros((2, len(layout.kind)), bool)
+        has_picture[layout.item[pictured]] = has_words[layout.item[worded]] = True
+        nominated = _distinct(pictured, worded, fusion.matches_in(has_picture | has_words, 2 * depth))
+        parts = self._first_look(fusion, nominated)
+        items, starts = np.unique(layout.item[nominated], return_index=True)
+        hopes = np.maximum.reduceat(parts, starts, axis=1).sum(axis=0)
+        hopes += UNSEEN_PICTURES * (~has_picture[items] & (layout.keyframe_count[items] > 1))
+        items = items[np.argsort(-hopes)[: depth // 4]]
+        around = [layout.keyframes_of(items[np.cumsum(layout.keyframe_count[items]) <= 6 * depth])]
+        if self._events:
+            leading = nominated[np.argsort(-parts.sum(axis=0))[: depth // 4]]
+            around.append(self._events.surroundings(leading, 2 * depth))
+        return _distinct(nominated, *around)
+
+    def _first_look(self, fusion: Fusion, keyframes: Ids) -> NDArray:
+        """A sample from all over the collection gives each list its floor."""
+        return fusion.parts(np.concatenate([keyframes, self._sample]))[:, : len(keyframes)]
 
     def _score(self, pool: Ids) -> tuple[Scores, NDArray, Chains | None, Ids]:
         """For each unit in the pool: its score, each list's part, and the position of its best keyframe."""

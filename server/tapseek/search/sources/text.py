@@ -54,6 +54,10 @@ class TextSource(Source):
         samples = self._layout.first_keyframe[items] + (through * self._layout.keyframe_count[items]).astype(int)
         return np.concatenate([keyframes[keyframes != WHOLE_ITEM], samples.ravel()])
 
+    def matches_in(self, items: Mask, most: int) -> Ids:
+        among = np.flatnonzero(items[self._items] & (self._keyframes != WHOLE_ITEM))
+        return self._keyframes[among[top(self._scores[among], most)]]
+
     def scores(self, keyframes: Ids) -> Scores:
         return np.maximum(self._by_item[self._layout.item[keyframes]], self._by_keyframe[keyframes])
 
