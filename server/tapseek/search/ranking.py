@@ -228,7 +228,7 @@ class Ranking:
         items, starts = np.unique(layout.item[nominated], return_index=True)
         hopes = np.maximum.reduceat(parts, starts, axis=1).sum(axis=0)
         hopes += UNSEEN_PICTURES * (~has_picture[items] & (layout.keyframe_count[items] > 1))
-        items = items[np.argsort(-hopes)[: depth // 4]]
+        items = items[np.argsort(-hopes)[: depth // 8]]
         around = [layout.keyframes_of(items[np.cumsum(layout.keyframe_count[items]) <= 6 * depth])]
         if self._events:
             leading = nominated[np.argsort(-parts.sum(axis=0))[: depth // 4]]
