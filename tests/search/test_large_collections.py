@@ -68,9 +68,10 @@ def test_a_pool_keeps_a_video_whose_words_and_best_picture_lie_apart(tmp_path, m
             maker.add(".mp4", facts, Description(cues=cues), times, np.outer(likeness, query))
 
         # Its words come with a middling picture, and fifty other videos beat its best.
-        video([0.45, 0, 0, 0.8], (Cue(0, 1, "gooseberry"),))
-        for _ in range(50):
-            video([1] + [0] * 9)
+        with writer.transaction():
+            video([0.45, 0, 0, 0.8], (Cue(0, 1, "gooseberry"),))
+            for _ in range(50):
+                video([1] + [0] * 9)
         writer.publish(finished=True)
     settings = Settings(text_engine="builtin", hubness=0, context=0, weights=Weights(speech=0.4, phonetic=0))
     assert Searcher(Collection(tmp_path), settings=settings).search("gooseberry", limit=1)["results"][0]["id"] == 0
