@@ -32,11 +32,12 @@ _scanners = ThreadPoolExecutor(min(SHARDS, cores()), "scan")
 def dot(rows: Rows, probes: Vectors, ids: Ids | None = None) -> Scores:
     """Each row, or each of `ids`, against one probe or a stack of them. A probe has a last entry for hubness."""
     stack = np.atleast_2d(probes).astype(np.float16)
+    packed = numkong.dots_pack(stack, dtype="f16")  # so that each row is read once for all the probes
     scores = np.empty((len(stack), len(rows) if ids is None else len(ids)), np.float32)
     for start in range(0, scores.shape[1], _CHUNK):
         part = slice(start, start + _CHUNK)
         chunk = rows[part] if ids is None else rows.take(ids[part], axis=0)
-        scores[:, part] = numkong.cdist(stack, chunk, "dot")
+        scores[:, part] = np.asarray(numkong.dots_packed(chunk, packed)).T
     return scores if probes.ndim == 2 else scores[0]
 
 
