@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 from contextlib import closing
 from pathlib import Path
@@ -175,8 +176,13 @@ def test_a_participant_goes_the_whole_way_while_the_console_watches(browser, stu
         button(card, "Withdraw").wait_for()
         inspect(console, "history")
         button(card.locator(".console-attempt", has_text="(cat,"), "Replay").tap()
-        console.get_by_role("button", name="checked").first.tap()
+        expect(console.get_by_role("button", name="checked")).to_have_count(2)
+        # What follows this step depends on how the tablet's events fall among the server's.
+        step = console.get_by_role("button", name=re.compile("got results, target at rank 1$")).first
+        step.tap()
         button(console, "Next").tap()
+        expect(step).to_have_attribute("aria-current", "false")
+        button(console, "Previous").tap()
         expect(console.locator("figure").first).to_contain_text("target")
         inspect(console, "replay")
 
