@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 import tapseek
+from tapseek.demo.recipes import recipes
 from tapseek.ingest.importing import import_keyframes
 from tapseek.ingest.removal import remove
 from tapseek.ingest.status import status
@@ -89,3 +90,16 @@ def test_a_video_takes_the_place_of_its_stand_in_and_keeps_what_was_taught(media
     assert [item.name for item in searcher.items()] == ["biology_lesson", "other"]
     assert searcher.generation.item_named("biology_lesson").path.exists()
     assert searcher.search(concepts=["mine"])["results"][0]["item"] == "biology_lesson"
+
+
+def test_another_video_of_the_same_name_leaves_a_stand_in_alone(media, folder, index, tmp_path):
+    (given := tmp_path / "given").mkdir()
+    with av.open(media / "biology_lesson.mp4") as video:
+        in_common = next(frame.to_image() for frame in video.decode(video=0) if frame.time >= 1)
+    pictures = [in_common, *(recipes().sources[name].picture().convert("RGB") for name in ("cat", "motorcycle"))]
+    for number, picture in enumerate(pictures):
+        picture.save(given / f"{number}.png")
+    (given / "k.csv").write_text("keyframe,video,time\n" + "".join(f"{n}.png,biology_lesson,{n}\n" for n in range(3)))
+    np.save(given / "e.npy", ImageEncoder("fast").embed(pictures))
+    import_keyframes(given / "k.csv", given / "e.npy", "fast", folder)
+    assert index(media / "biology_lesson.mp4").items == 2

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import numpy as np
+
 from tapseek.collection.annotations import Example
 from tapseek.collection.store import Collection
 from tapseek.collection.writer import Writer
@@ -22,7 +24,7 @@ def retire_replaced(writer: Writer, by_name_alone: bool = False) -> None:
     stand_ins = [
         (old, new, path)
         for old, new, path in writer.rows(_STAND_INS)
-        if old != new and (by_name_alone or (writer.vectors(old) @ writer.vectors(new).T).max() >= SAME_PICTURE)
+        if old != new and (by_name_alone or _shows_the_same(writer, old, new))
     ]
     _hand_on_examples(writer, [*writer.rows(_EDITED), *((old, new) for old, new, _ in stand_ins)])
     if stand_ins:
@@ -30,6 +32,11 @@ def retire_replaced(writer: Writer, by_name_alone: bool = False) -> None:
             for *_, path in stand_ins:
                 writer.forget_file(Path(os.fsdecode(path)))
     remove_items_without_files(writer)
+
+
+def _shows_the_same(writer: Writer, old: int, new: int) -> bool:
+    """Most keyframes must be found again, since two videos may share a title card."""
+    return bool(np.median((writer.vectors(old) @ writer.vectors(new).T).max(axis=1)) >= SAME_PICTURE)
 
 
 def _hand_on_examples(writer: Writer, successions: list[tuple[int, int]]) -> None:
